@@ -1,0 +1,21 @@
+find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+find_package(ZLIB REQUIRED)
+find_package(BZip2 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+find_library(LANECRYPT_RHASH rhash REQUIRED)
+
+# Everything but the public interface. The program and the tests link it statically.
+set(layers base cipher modes stream codec kdf digest formats selftest)
+list(TRANSFORM layers APPEND "/*.cpp")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layers})
+add_library(lanecrypt_core STATIC ${sources})
+target_include_directories(lanecrypt_core PUBLIC . include)
+target_compile_definitions(lanecrypt_core PUBLIC LANECRYPT_ASM=$<BOOL:${LANECRYPT_ASM}>
+                                                 LANECRYPT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(lanecrypt_core PUBLIC OpenSSL::Crypto PkgConfig::sodium PkgConfig::utf8proc ZLIB::ZLIB
+                                            BZip2::BZip2 ${LANECRYPT_RHASH} Threads::Threads)
+
+add_subdirectory(ciphers)

@@ -1,0 +1,70 @@
+// A cipher with a key: chooses kernels, keeps their schedules, and cuts any run of blocks into batches.
+#pragma once
+
+#include "base/secret.hpp"
+#include "cipher/cipher.hpp"
+
+namespace lanecrypt {
+
+// The arguments of a batch function, as in kernel.hpp.
+struct Blocks {
+    const Byte* in = nullptr;
+    Byte* out = nullptr;
+    std::size_t count = 0;
+    const Byte* before = nullptr;
+    const Byte* after = nullptr;
+};
+
+class KeyedCipher {
+public:
+    KeyedCipher(CipherSpec spec, Isa cap);
+    // Uses one kernel for everything, to test or time it.
+    KeyedCipher(CipherSpec spec, const Kernel& only);
+    KeyedCipher(const KeyedCipher&) = delete;
+    KeyedCipher& operator=(const KeyedCipher&) = delete;
+    ~KeyedCipher();
+
+    // Cheap: schedules are expanded when first needed, into memory kept from the last key.
+    void set_key(ByteView key);
+    // Takes a stream cipher back to the start of its keystream.
+    void restart_stream(ByteView iv);
+
+    void crypt(Direction direction, Blocks blocks);
+    // Encrypts on a given kernel of this cipher.
+    void encrypt_on(const Kernel& kernel, Blocks blocks);
+    // CBC encryption.
+    void chain(const Byte* in, Byte* out, std::size_t blocks, Byte* state);
+    // CTR from the given first counter. Only where bulk_kernel() has a counter function.
+    void counter(const Byte* in, Byte* out, std::size_t blocks, Byte* first);
+
+    [[nodiscard]] const Kernel& bulk_kernel() const { return *bulk_; }
+    [[nodiscard]] const Kernel& chain_kernel() const { return *chained_; }
+    // The quickest kernel for encrypting `blocks` at a time, each step waiting for the last.
+    [[nodiscard]] const Kernel& step_kernel(std::size_t blocks) const;
+    [[nodiscard]] std::size_t block_size() const { return spec_.block_size(); }
+
+private:
+    struct Context {
+        const Schedule* schedule;
+        Direction direction;
+        Secret memory;
+        bool current;
+    };
+
+    [[nodiscard]] const Kernel& cheapest(std::size_t blocks, Timing as_safe_as) const;
+    void* context(const Kernel& kernel, Direction direction);
+    void run_whole_batches(const Kernel& kernel, Direction direction, Blocks& blocks);
+    void run(const Kernel& kernel, Direction direction, Blocks blocks);
+    void forget_schedules();
+
+    CipherSpec spec_;
+    std::vector<const Kernel*> batch_kernels_;
+    const Kernel* bulk_ = nullptr;
+    const Kernel* chained_ = nullptr;
+    Secret key_;
+    Bytes stream_iv_;
+    std::vector<Context> contexts_;
+    Secret staging_;
+};
+
+} // namespace lanecrypt

@@ -1,0 +1,38 @@
+// The one interface to hash functions, for the digest command and the key derivations alike.
+#pragma once
+
+#include "base/bytes.hpp"
+
+#include <memory>
+
+namespace lanecrypt {
+
+inline constexpr std::size_t largest_digest = 64;
+
+class Digest {
+public:
+    Digest() = default;
+    Digest(const Digest&) = delete;
+    Digest& operator=(const Digest&) = delete;
+    virtual ~Digest() = default;
+
+    virtual void update(ByteView bytes) = 0;
+    // Writes the algorithm's `size` bytes, and starts afresh.
+    virtual void finish(Byte* out) = 0;
+};
+
+struct DigestAlgorithm {
+    std::string_view name;
+    std::size_t size;
+    const char* libcrypto_name; // null if it comes from elsewhere
+    std::unique_ptr<Digest> (*create)(const DigestAlgorithm& self);
+
+    [[nodiscard]] std::unique_ptr<Digest> start() const { return create(*this); }
+    [[nodiscard]] Bytes of(ByteView bytes) const;
+};
+
+std::span<const DigestAlgorithm> all_digests();
+// A usage error for an unknown name.
+const DigestAlgorithm& digest_named(std::string_view name);
+
+} // namespace lanecrypt

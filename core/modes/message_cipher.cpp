@@ -1,0 +1,102 @@
+#include "modes/message_cipher.hpp"
+
+#include "base/text.hpp"
+#include "modes/padding.hpp"
+#include "modes/stealing.hpp"
+
+#include <lanecrypt/error.hpp>
+
+#include <numeric>
+
+namespace lanecrypt {
+
+MessageCipher::MessageCipher(const Scheme& scheme, Direction direction, Isa cap)
+    : scheme_(scheme), direction_(direction), cipher_(scheme.cipher, cap),
+      mode_(make_mode(scheme.mode, cipher_, direction)) {}
+
+MessageCipher::MessageCipher(const Scheme& scheme, Direction direction, const Kernel& only)
+    : scheme_(scheme), direction_(direction), cipher_(scheme.cipher, only),
+      mode_(make_mode(scheme.mode, cipher_, direction)) {}
+
+std::size_t MessageCipher::unit() const { return std::lcm(mode_->unit(), cipher_.block_size()); }
+
+std::size_t MessageCipher::finish(ByteView in, Byte* out, std::uint64_t preceding) {
+    check_length(in.size(), preceding + in.size());
+    if (steals(scheme_.padding)) {
+        return finish_stolen(in, out);
+    }
+    if (direction_ == Direction::encrypt && scheme_.padding != Padding::none) {
+        return finish_padded(in, out);
+    }
+    update(in, out);
+    return unpadded_size({out, in.size()});
+}
+
+void MessageCipher::check_length(std::size_t size, std::uint64_t total) const {
+    const std::size_t block = cipher_.block_size();
+    const bool encrypting = direction_ == Direction::encrypt;
+    const std::string subject = concat(encrypting ? "the input is " : "the ciphertext is ", counted(total, "byte"));
+    if (steals(scheme_.padding)) {
+        if (size < block) {
+            throw Error(Failure::data, concat(subject, ", but ciphertext stealing needs at least one block of ", block),
+                        encrypting ? "use --padding pkcs5, or a mode such as ctr" : "it may be truncated");
+        }
+        return;
+    }
+    const bool padded = scheme_.padding != Padding::none;
+    const bool must_be_whole =
+        encrypting ? scheme_.mode.needs_whole_blocks() && !padded : scheme_.mode.needs_whole_blocks() || padded;
+    if (must_be_whole && size % block != 0) {
+        throw Error(Failure::data, concat(subject, ", not a multiple of the ", block, "-byte block"),
+                    encrypting ? "choose a --padding other than none"
+                               : "it may be truncated, or base64 (-a), or use stealing (-p cs3) or another mode");
+    }
+    if (!encrypting && scheme_.padding == Padding::pkcs5 && size == 0) {
+        throw Error(Failure::data, "the ciphertext is empty, but pkcs5 padding always leaves a block",
+                    "it may be truncated");
+    }
+}
+
+std::size_t MessageCipher::finish_stolen(ByteView in, Byte* out) {
+    const std::size_t block = cipher_.block_size();
+    if (in.size() == block) {
+        update(in, out);
+        return block;
+    }
+    const std::size_t head = round_up(in.size(), block) - (2 * block);
+    update(in.first(head), out);
+    if (direction_ == Direction::encrypt) {
+        encrypt_stolen(scheme_, *mode_, in.subspan(head), out + head);
+    } else {
+        decrypt_stolen(scheme_, *mode_, cipher_, in.subspan(head), out + head);
+    }
+    return in.size();
+}
+
+std::size_t MessageCipher::finish_padded(ByteView in, Byte* out) {
+    const std::size_t head = round_down(in.size(), unit());
+    update(in.first(head), out);
+    Bytes tail(unit() + largest_block);
+    copy_bytes(in.subspan(head), tail.data());
+    tail.resize(pad(scheme_.padding, cipher_.block_size(), tail.data(), in.size() - head));
+    update(tail, out + head);
+    return head + tail.size();
+}
+
+std::size_t MessageCipher::unpadded_size(ByteView plain) const {
+    if (scheme_.padding == Padding::none || plain.empty()) {
+        return plain.size();
+    }
+    const ByteView last = plain.last(cipher_.block_size());
+    if (scheme_.padding == Padding::zero) {
+        return plain.size() - trailing_zeros(last);
+    }
+    const std::size_t length = pkcs5_length(last);
+    if (length == 0) {
+        throw Error(Failure::data, "bad padding: a wrong key, cipher or mode, or damaged data",
+                    "if the writer used zero padding, try -p zero");
+    }
+    return plain.size() - length;
+}
+
+} // namespace lanecrypt

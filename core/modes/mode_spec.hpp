@@ -1,0 +1,59 @@
+// The names of modes and paddings, and what each allows.
+#pragma once
+
+#include "cipher/cipher.hpp"
+
+#include <optional>
+
+namespace lanecrypt {
+
+// `stream` is what a stream cipher has in place of a mode.
+enum class ModeKind : std::uint8_t { ecb, cbc, ctr, icbc, cfb, ofb, stream };
+
+inline constexpr std::size_t usual_icbc_lanes = 64;
+inline constexpr std::size_t most_icbc_lanes = 4096;
+
+struct ModeSpec {
+    ModeKind kind = ModeKind::ecb;
+    std::size_t feedback_bits = 0; // cfbN and ofbN; 0 is a whole block
+
+    [[nodiscard]] std::string name() const;
+    [[nodiscard]] bool needs_whole_blocks() const;
+    // Whether blocks can be worked on without waiting for those before them.
+    [[nodiscard]] bool can_seek(Direction direction) const;
+    [[nodiscard]] std::size_t usual_iv_size(const Cipher& cipher) const;
+    bool operator==(const ModeSpec&) const = default;
+};
+
+ModeSpec parse_mode(std::string_view name);
+std::vector<std::string> mode_names();
+
+enum class Padding : std::uint8_t { none, pkcs5, zero, cs1, cs2, cs3 };
+
+Padding parse_padding(std::string_view name);
+std::string_view name_of(Padding padding);
+constexpr bool steals(Padding padding) { return padding >= Padding::cs1; }
+
+// A cipher's name, or one of OpenSSL's, which also give the mode.
+struct NamedCipher {
+    CipherSpec cipher;
+    std::optional<ModeSpec> mode;
+};
+
+NamedCipher parse_cipher_and_mode(std::string_view name);
+
+// A cipher, mode and padding that fit together.
+struct Scheme {
+    CipherSpec cipher;
+    ModeSpec mode;
+    Padding padding = Padding::none;
+
+    // Fills in the default padding, and refuses what doesn't fit.
+    static Scheme checked(CipherSpec cipher, std::optional<ModeSpec> mode, std::optional<Padding> padding = {});
+
+    [[nodiscard]] std::string name() const;
+    [[nodiscard]] std::size_t usual_iv_size() const { return mode.usual_iv_size(*cipher.cipher); }
+    void check_iv_size(std::size_t size) const;
+};
+
+} // namespace lanecrypt

@@ -1,0 +1,55 @@
+# Language level, warnings, hardening and sanitizers, for every target.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(CheckPIESupported)
+check_pie_supported()
+
+if(LANECRYPT_ASM)
+  find_program(CMAKE_ASM_NASM_COMPILER nasm)
+  if(NOT CMAKE_ASM_NASM_COMPILER)
+    message(FATAL_ERROR "nasm is missing: run packaging/install-deps.sh, or configure with -DLANECRYPT_ASM=OFF")
+  endif()
+  enable_language(ASM_NASM)
+endif()
+
+set(cxx_flags
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast -Wcast-qual -Wformat=2
+    -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wundef -fstack-protector-strong)
+if(LANECRYPT_WERROR)
+  list(APPEND cxx_flags -Werror)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 warns about "text" + std::string in its own library (GCC bug 105329).
+  list(APPEND cxx_flags -Wno-restrict)
+endif()
+if(x86_64_elf)
+  list(APPEND cxx_flags -fcf-protection=full -fstack-clash-protection)
+endif()
+
+if(LANECRYPT_SANITIZE)
+  list(APPEND cxx_flags -fsanitize=${LANECRYPT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer
+       -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${LANECRYPT_SANITIZE})
+elseif(NOT CMAKE_BUILD_TYPE STREQUAL "Debug" AND NOT CMAKE_CXX_FLAGS MATCHES "_FORTIFY_SOURCE")
+  list(APPEND cxx_flags -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
+endif()
+if(LANECRYPT_FUZZ)
+  list(APPEND cxx_flags -fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
+endif()
+if(CMAKE_SIZEOF_VOID_P LESS 8)
+  list(APPEND cxx_flags -D_FILE_OFFSET_BITS=64)
+endif()
+
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>")
+if(NOT APPLE)
+  add_link_options(LINKER:-z,relro,-z,now,-z,noexecstack,--as-needed)
+endif()
