@@ -86,15 +86,13 @@ class ShiftFeedback final : public Sequential {
 public:
     ShiftFeedback(ModeSpec spec, KeyedCipher& cipher) : Sequential(cipher, Direction::encrypt), spec_(spec) {}
 
-    [[nodiscard]] std::size_t unit() const override { return (spec_.feedback_bits + 7) / 8; }
-
     void process(const Byte* in, Byte* out, std::size_t size) override {
-        for (std::size_t at = 0; at < size; at += unit()) {
+        for (std::size_t at = 0; at < size; at += step()) {
             if (spec_.feedback_bits == 1) {
                 out[at] = bit_by_bit(in[at]);
                 continue;
             }
-            const std::size_t segment = std::min(unit(), size - at);
+            const std::size_t segment = std::min(step(), size - at);
             const Block keystream = encrypted_register();
             xor_bytes(out + at, in + at, keystream.data(), segment);
             shift_in({spec_.kind == ModeKind::cfb ? out + at : keystream.data(), segment});
@@ -102,6 +100,8 @@ public:
     }
 
 private:
+    [[nodiscard]] std::size_t step() const { return (spec_.feedback_bits + 7) / 8; }
+
     Byte bit_by_bit(unsigned byte) {
         for (unsigned position = 8; position-- > 0;) {
             const unsigned key_bit = encrypted_register()[0] >> 7U;
@@ -124,8 +124,6 @@ class ShiftCfbDecryption final : public Mode {
 public:
     ShiftCfbDecryption(std::size_t bits, KeyedCipher& cipher) : Mode(cipher, Direction::decrypt), bits_(bits) {}
 
-    [[nodiscard]] std::size_t unit() const override { return (bits_ + 7) / 8; }
-
     void process(const Byte* in, Byte* out, std::size_t size) override {
         const std::size_t most = windows_at_once * bits_ / 8;
         for (std::size_t at = 0; at < size; at += most) {
@@ -144,6 +142,8 @@ public:
 private:
     static constexpr std::size_t windows_at_once = 1024;
 
+    [[nodiscard]] std::size_t step() const { return (bits_ + 7) / 8; }
+
     void write_windows(std::size_t count) {
         const Byte* const text = text_.data();
         Byte* window = windows_.data();
@@ -159,7 +159,7 @@ private:
 
     void apply_keystream(ByteView in, Byte* out) const {
         const Byte* window = windows_.data();
-        for (std::size_t at = 0; at < in.size(); at += unit()) {
+        for (std::size_t at = 0; at < in.size(); at += step()) {
             if (bits_ == 1) {
                 unsigned keystream = 0;
                 for (std::size_t bit = 0; bit < 8; ++bit, window += block_) {
@@ -167,7 +167,7 @@ private:
                 }
                 out[at] = static_cast<Byte>(in[at] ^ keystream);
             } else {
-                xor_bytes(out + at, &in[at], window, std::min(unit(), in.size() - at));
+                xor_bytes(out + at, &in[at], window, std::min(step(), in.size() - at));
                 window += block_;
             }
         }

@@ -6,8 +6,6 @@
 
 #include <lanecrypt/error.hpp>
 
-#include <numeric>
-
 namespace lanecrypt {
 
 MessageCipher::MessageCipher(const Scheme& scheme, Direction direction, Isa cap)
@@ -17,8 +15,6 @@ MessageCipher::MessageCipher(const Scheme& scheme, Direction direction, Isa cap)
 MessageCipher::MessageCipher(const Scheme& scheme, Direction direction, const Kernel& only)
     : scheme_(scheme), direction_(direction), cipher_(scheme.cipher, only),
       mode_(make_mode(scheme.mode, cipher_, direction)) {}
-
-std::size_t MessageCipher::unit() const { return std::lcm(mode_->unit(), cipher_.block_size()); }
 
 std::size_t MessageCipher::finish(ByteView in, Byte* out, std::uint64_t preceding) {
     check_length(in.size(), preceding + in.size());
@@ -74,9 +70,9 @@ std::size_t MessageCipher::finish_stolen(ByteView in, Byte* out) {
 }
 
 std::size_t MessageCipher::finish_padded(ByteView in, Byte* out) {
-    const std::size_t head = round_down(in.size(), unit());
+    const std::size_t head = round_down(in.size(), scheme_.unit());
     update(in.first(head), out);
-    Bytes tail(unit() + largest_block);
+    Bytes tail(scheme_.unit() + largest_block);
     copy_bytes(in.subspan(head), tail.data());
     tail.resize(pad(scheme_.padding, cipher_.block_size(), tail.data(), in.size() - head));
     update(tail, out + head);

@@ -16,13 +16,12 @@ public:
     void set_key(ByteView key) { cipher_.set_key(key); }
     void start(ByteView iv) { mode_->start(iv); }
 
-    // Takes a multiple of unit(), and writes as much. `out` doesn't overlap `in`, here or in finish().
+    // Takes a multiple of the scheme's unit, and writes as much. `out` doesn't overlap `in`, here or in finish().
     void update(ByteView in, Byte* out) { mode_->process(in.data(), out, in.size()); }
     // Takes the rest, of any size, writes up to a block more, and returns the size written.
     // `preceding` counts the bytes before it, for error messages.
     std::size_t finish(ByteView in, Byte* out, std::uint64_t preceding = 0);
 
-    [[nodiscard]] std::size_t unit() const;
     [[nodiscard]] const Kernel& kernel() const { return mode_->kernel(); }
 
 private:

@@ -17,10 +17,9 @@ public:
     virtual ~Mode() = default;
 
     virtual void start(ByteView iv);
-    // `in` and `out` don't overlap. `size` is a multiple of unit(), except that modes which make a
+    // `in` and `out` don't overlap. `size` is a multiple of the scheme's unit, except that modes which make a
     // keystream take any size in their last call.
     virtual void process(const Byte* in, Byte* out, std::size_t size) = 0;
-    [[nodiscard]] virtual std::size_t unit() const { return block_; }
     // The kernel that does most of the work.
     [[nodiscard]] virtual const Kernel& kernel() const { return cipher_.bulk_kernel(); }
 

@@ -5,7 +5,9 @@
 
 #include <lanecrypt/error.hpp>
 
+#include <algorithm>
 #include <array>
+#include <numeric>
 
 namespace lanecrypt {
 namespace {
@@ -151,6 +153,10 @@ Scheme Scheme::checked(CipherSpec cipher, std::optional<ModeSpec> mode, std::opt
 
 std::string Scheme::name() const {
     return cipher.cipher->is_stream() ? cipher.name() : concat(cipher.name(), "-", mode.name());
+}
+
+std::size_t Scheme::unit() const {
+    return std::lcm(cipher.block_size(), std::max<std::size_t>(1, mode.feedback_bits / 8));
 }
 
 void Scheme::check_iv_size(std::size_t size) const {

@@ -53,6 +53,8 @@ struct Scheme {
 
     [[nodiscard]] std::string name() const;
     [[nodiscard]] std::size_t usual_iv_size() const { return mode.usual_iv_size(*cipher.cipher); }
+    // A message can be cut at multiples of this many bytes.
+    [[nodiscard]] std::size_t unit() const;
     void check_iv_size(std::size_t size) const;
 };
 

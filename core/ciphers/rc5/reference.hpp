@@ -58,8 +58,8 @@ void reference(const Key& key, Direction direction, MutableBytes data) {
     Table<Word> S{};
     expand_key(key, S);
     for (std::size_t at = 0; at < data.size(); at += 2 * sizeof(Word)) {
-        std::uint64_t A = load_le<Word>(&data[at]);
-        std::uint64_t B = load_le<Word>(&data[at + sizeof(Word)]);
+        std::uint64_t A{load_le<Word>(&data[at])};
+        std::uint64_t B{load_le<Word>(&data[at + sizeof(Word)])};
         if (direction == Direction::encrypt) {
             A += S[0];
             B += S[1];

@@ -1,0 +1,188 @@
+#include "codec/base64.hpp"
+
+#include "base/text.hpp"
+#include "codec/saved_text.hpp"
+
+#include <lanecrypt/error.hpp>
+
+#include <algorithm>
+#include <array>
+
+namespace lanecrypt {
+namespace {
+
+constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+constexpr Byte space = 64;
+constexpr Byte padding = 65;
+constexpr Byte invalid = 66;
+
+constexpr std::array<Byte, 256> values = [] {
+    std::array<Byte, 256> table{};
+    table.fill(invalid);
+    for (std::size_t i = 0; i < alphabet.size(); ++i) {
+        table[static_cast<Byte>(alphabet[i])] = static_cast<Byte>(i);
+    }
+    table['-'] = 62;
+    table['_'] = 63;
+    table['='] = padding;
+    table[' '] = table['\t'] = table['\r'] = table['\n'] = space;
+    return table;
+}();
+
+[[noreturn]] void refuse(const std::string& problem) {
+    throw Error(Failure::data, "bad base64: " + problem, "it may have been damaged or cut in copying");
+}
+
+// Each UTF-16 unit becomes one character, and an invalid one unless it is ASCII.
+Bytes narrowed(ByteView wide, std::endian order) {
+    Bytes text((wide.size() + 1) / 2, '?');
+    const std::size_t low = order == std::endian::little ? 0 : 1;
+    for (std::size_t at = 0; at + 1 < wide.size(); at += 2) {
+        text[at / 2] = wide[at + 1 - low] == 0 ? wide[at + low] : '?';
+    }
+    return text;
+}
+
+} // namespace
+
+std::size_t Base64Decoder::decode(ByteView text, Byte* out) {
+    std::size_t size = 0;
+    for (std::size_t at = 0; at < text.size();) {
+        for (const bool between_groups = in_group_ == 0 && !padded_; between_groups && at + 4 <= text.size(); at += 4) {
+            const std::array<std::uint32_t, 4> group{values[text[at]], values[text[at + 1]], values[text[at + 2]],
+                                                     values[text[at + 3]]};
+            if ((group[0] | group[1] | group[2] | group[3]) >= 64) {
+                break;
+            }
+            const std::uint32_t bits = (group[0] << 18) | (group[1] << 12) | (group[2] << 6) | group[3];
+            out[size++] = static_cast<Byte>(bits >> 16);
+            out[size++] = static_cast<Byte>(bits >> 8);
+            out[size++] = static_cast<Byte>(bits);
+        }
+        if (at < text.size()) {
+            size += decode_one(text[at], position_ + at + 1, out + size);
+            ++at;
+        }
+    }
+    position_ += text.size();
+    return size;
+}
+
+std::size_t Base64Decoder::decode_one(Byte character, std::uint64_t position, Byte* out) {
+    const Byte value = values[character];
+    if (value == space) {
+        return 0;
+    }
+    if (value == invalid || (value == padding && in_group_ < 2)) {
+        refuse(concat("character ", position, " doesn't belong there"));
+    }
+    if (value != padding && padded_) {
+        refuse(concat("trailing data after its end, at character ", position));
+    }
+    in_group_ = (in_group_ + 1) % 4;
+    if (value == padding) {
+        padded_ = true;
+        return 0;
+    }
+    bits_ = in_group_ == 1 ? value : (bits_ << 6) | value;
+    if (in_group_ == 1) {
+        return 0;
+    }
+    const unsigned left_over = in_group_ == 0 ? 0 : 8 - (2 * in_group_);
+    *out = static_cast<Byte>(bits_ >> left_over);
+    bits_ &= (1U << left_over) - 1;
+    return 1;
+}
+
+void Base64Decoder::finish() const {
+    // An encoder fills the last character with zero bits.
+    if ((in_group_ == 1) || bits_ != 0) {
+        refuse("it is truncated, or its last character is wrong");
+    }
+}
+
+Base64Source::Base64Source(Reader& text) : text_(text) {
+    const ByteOrderMark mark = byte_order_mark(text.peek(3));
+    wide_ = mark.utf16;
+    text.take(mark.size);
+}
+
+std::size_t Base64Source::read_some(MutableBytes buffer) {
+    while (unread_.empty()) {
+        const ByteView text = text_.take(32 * kibibyte);
+        if (text.empty()) {
+            decoder_.finish();
+            return 0;
+        }
+        decoded_.resize(Base64Decoder::most_decoded(text.size()));
+        const std::size_t size =
+            wide_ ? decoder_.decode(narrowed(text, *wide_), decoded_.data()) : decoder_.decode(text, decoded_.data());
+        unread_ = {decoded_.data(), size};
+    }
+    const std::size_t size = std::min(buffer.size(), unread_.size());
+    copy_bytes(unread_.first(size), buffer.data());
+    unread_ = unread_.subspan(size);
+    return size;
+}
+
+void Base64Sink::write(ByteView bytes) {
+    for (std::size_t at = 0; at < bytes.size(); at += 48 * kibibyte) {
+        append(pending_, bytes.subspan(at, std::min(48 * kibibyte, bytes.size() - at)));
+        const std::size_t whole = round_down(pending_.size(), 3);
+        encode({pending_.data(), whole});
+        pending_.erase(pending_.begin(), pending_.begin() + static_cast<std::ptrdiff_t>(whole));
+        next_.write(text_);
+    }
+}
+
+// A line break comes before the group that needs it, so finish() always ends the last line.
+void Base64Sink::encode(ByteView groups) {
+    text_.resize(groups.size() / 3 * 5);
+    Byte* out = text_.data();
+    const std::size_t line_length = line_length_;
+    std::size_t column = column_;
+    for (std::size_t at = 0; at < groups.size(); at += 3, column += 4) {
+        if (column == line_length && line_length != one_line) {
+            *out++ = '\n';
+            column = 0;
+        }
+        const std::uint32_t bits = (std::uint32_t{groups[at]} << 16) | load_be<std::uint16_t>(&groups[at + 1]);
+        for (const unsigned shift : {18U, 12U, 6U, 0U}) {
+            *out++ = static_cast<Byte>(alphabet[(bits >> shift) & 63]);
+        }
+    }
+    column_ = column;
+    text_.resize(static_cast<std::size_t>(out - text_.data()));
+}
+
+void Base64Sink::finish() {
+    const std::size_t missing = round_up(pending_.size(), 3) - pending_.size();
+    pending_.resize(pending_.size() + missing);
+    encode(pending_);
+    std::fill_n(text_.rbegin(), missing, '=');
+    if (column_ > 0) {
+        text_.push_back('\n');
+    }
+    next_.write(text_);
+}
+
+Bytes decode_base64_start(ByteView start) {
+    const ByteOrderMark mark = byte_order_mark(start);
+    start = start.subspan(mark.size);
+    Bytes text = mark.utf16 ? narrowed(start, *mark.utf16) : Bytes(start.begin(), start.end());
+    // Damage further on is the reader's to report, with its position.
+    text.erase(std::ranges::find_if(text, [](Byte character) { return values[character] >= padding; }), text.end());
+    Bytes decoded(Base64Decoder::most_decoded(text.size()));
+    decoded.resize(Base64Decoder().decode(text, decoded.data()));
+    return decoded;
+}
+
+Secret decode_secret_base64(ByteView text) {
+    Base64Decoder decoder;
+    Secret decoded(Base64Decoder::most_decoded(text.size()));
+    decoded.shrink(decoder.decode(text, decoded.data()));
+    decoder.finish();
+    return decoded;
+}
+
+} // namespace lanecrypt

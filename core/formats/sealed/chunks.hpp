@@ -1,0 +1,23 @@
+// The sealed payload: chunks that each have their own keys and tag.
+#pragma once
+
+#include "formats/sealed/header.hpp"
+#include "stream/segments.hpp"
+
+namespace lanecrypt::sealed {
+
+// The views must outlive any plan made from them.
+struct Payload {
+    Layout layout;
+    ByteView key;
+    Isa isa;
+
+    [[nodiscard]] std::size_t stored_chunk_size() const;
+    [[nodiscard]] const Kernel& kernel(Direction direction) const;
+
+    [[nodiscard]] Plan sealing_plan() const;
+    // For input that starts at chunk `first`. With `decrypt` off it checks the tags and writes nothing.
+    [[nodiscard]] Plan opening_plan(std::uint64_t first, bool decrypt) const;
+};
+
+} // namespace lanecrypt::sealed

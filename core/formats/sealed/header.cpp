@@ -1,0 +1,225 @@
+#include "formats/sealed/header.hpp"
+
+#include "base/text.hpp"
+#include "cipher/registry.hpp"
+#include "digest/digest.hpp"
+#include "kdf/hkdf.hpp"
+
+#include <lanecrypt/error.hpp>
+
+#include <algorithm>
+
+namespace lanecrypt::sealed {
+namespace {
+
+struct Field {
+    std::size_t at;
+    std::size_t size;
+
+    template <typename Array>
+    [[nodiscard]] auto in(Array& header) const {
+        return std::span(header).subspan(at, size);
+    }
+};
+
+constexpr std::size_t version_at = 8;
+constexpr std::size_t mode_at = 9;
+constexpr std::size_t chunk_log_at = 10;
+constexpr std::size_t rounds_at = 11;
+constexpr Field cipher_name{12, 16};
+constexpr Field payload_settings{version_at, 20};
+constexpr std::size_t kdf_at = 28;
+constexpr std::size_t passes_at = 29;
+constexpr Field reserved{30, 6};
+constexpr std::size_t memory_at = 36;
+constexpr Field salt{40, argon2_salt_size};
+constexpr Field nonce{56, 24};
+constexpr Field wrapped_key{80, 32};
+constexpr Field mac{112, 32};
+constexpr Field checksum{144, 16};
+
+constexpr Byte kdf_hkdf = 1;
+constexpr Byte kdf_argon2id = 2;
+constexpr std::size_t shortest_key = 16;
+// A mode's id is its place here, from 1.
+constexpr std::array modes{ModeKind::ctr, ModeKind::cbc, ModeKind::icbc, ModeKind::cfb, ModeKind::ofb};
+
+Bytes checksum_of(ByteView header) {
+    Bytes hash = digest_named("sha256").of(header.first(checksum.at));
+    hash.resize(checksum.size);
+    return hash;
+}
+
+[[noreturn]] void refuse_field(const std::string& what) {
+    throw Error(Failure::data, "the header has " + what, "a newer lanecrypt may open it");
+}
+
+CipherSpec cipher_in(std::string_view padded_name, unsigned rounds) {
+    const std::string_view name = padded_name.substr(0, padded_name.find_last_not_of('\0') + 1);
+    const auto found = std::ranges::find(all_ciphers(), name, &Cipher::name);
+    if (found == all_ciphers().end()) {
+        refuse_field(concat("an unknown cipher, '", printable(name), "'"));
+    }
+    if (!(*found)->rounds.holds(rounds)) {
+        refuse_field(concat("a number of rounds that ", name, " can't have"));
+    }
+    return {*found, rounds};
+}
+
+} // namespace
+
+Layout Layout::checked(CipherSpec cipher, ModeSpec mode, std::size_t chunk_size) {
+    const auto refuse = [](const std::string& what) {
+        return Error(Failure::usage, "the sealed format doesn't take " + what);
+    };
+    if (cipher.cipher->is_stream()) {
+        throw refuse("a stream cipher such as " + cipher.name());
+    }
+    if (cipher.block_size() < 8) {
+        throw refuse(cipher.name() + ", whose blocks are under 64 bits");
+    }
+    if (cipher.rounds < cipher.cipher->rounds.usual) {
+        throw refuse(
+            concat(cipher.name(), ", which has fewer than the standard ", cipher.cipher->rounds.usual, " rounds"));
+    }
+    const Scheme scheme = Scheme::checked(cipher, mode, Padding::none);
+    if (scheme.mode.kind == ModeKind::ecb || scheme.mode.feedback_bits != 0) {
+        throw refuse(scheme.mode.name() + " mode, only ctr, cbc, icbc, cfb and ofb");
+    }
+    if (!std::has_single_bit(chunk_size) || chunk_size < kibibyte || chunk_size > mebibyte) {
+        throw refuse(concat("chunks of ", chunk_size, " bytes, only powers of two from 1 KiB to 1 MiB"));
+    }
+    return {scheme, chunk_size};
+}
+
+std::size_t Layout::cipher_key_size() const { return std::min<std::size_t>(32, scheme.cipher.cipher->key_sizes.most); }
+
+void check_secret(Keyring& keys, const std::optional<Argon2Cost>& cost) {
+    if (const std::size_t size = keys.holds_key() ? keys.key("sealing").size() : shortest_key; size < shortest_key) {
+        throw Error(
+            Failure::usage,
+            concat("the key is ", counted(size, "byte"), ", but a sealed file takes ", shortest_key, " or more"),
+            "make one with 'lanecrypt keygen', or give --raw to use the cipher's own key");
+    }
+    if (cost && (cost->passes < 1 || cost->passes > Argon2Cost::most_passes || cost->mebibytes < 1)) {
+        throw Error(Failure::usage,
+                    concat("Argon2id takes 1 to ", Argon2Cost::most_passes, " passes and at least 1 MiB"),
+                    "correct --kdf-time or --kdf-memory");
+    }
+}
+
+Header Header::read(Reader& input) {
+    const ByteView start = input.peek(version_at + 1);
+    if (!magic.starts_with(text_of(start).substr(0, magic.size()))) {
+        throw Error(Failure::data, "not a lanecrypt sealed file, or its header is damaged or missing",
+                    "bare ciphertext needs --raw, and a name that doesn't end in .lnc");
+    }
+    if (start.size() > version_at && start[version_at] > version) {
+        throw Error(
+            Failure::data,
+            concat("it is of a newer format version (", start[version_at], ") than this program reads (", version, ")"),
+            "upgrade lanecrypt");
+    }
+    Header header;
+    copy_bytes(input.take_exactly(header_size, "its header"), header.bytes_.data());
+    if (!std::ranges::equal(checksum_of(header.bytes_), checksum.in(header.bytes_))) {
+        throw Error(Failure::data, "the header is damaged: its checksum is wrong",
+                    "restore the file from another copy");
+    }
+    header.parse_fields();
+    return header;
+}
+
+void Header::parse_fields() {
+    if (bytes_[version_at] != version ||
+        std::ranges::any_of(reserved.in(bytes_), [](Byte byte) { return byte != 0; })) {
+        refuse_field("an unknown version, or reserved bytes that aren't zero");
+    }
+    if (bytes_[mode_at] < 1 || bytes_[mode_at] > modes.size()) {
+        refuse_field(concat("an unknown mode, ", bytes_[mode_at]));
+    }
+    const CipherSpec cipher = cipher_in(text_of(cipher_name.in(bytes_)), bytes_[rounds_at]);
+    try {
+        layout_ = Layout::checked(cipher, {modes.at(bytes_[mode_at] - 1U)},
+                                  std::size_t{1} << std::min<Byte>(bytes_[chunk_log_at], 30));
+    } catch (const Error& error) {
+        refuse_field(concat("settings that aren't allowed: ", error.what()));
+    }
+    const Argon2Cost cost{load_be<std::uint32_t>(&bytes_[memory_at]), bytes_[passes_at]};
+    if (bytes_[kdf_at] == kdf_argon2id && cost.mebibytes > 0 && cost.passes > 0) {
+        cost_ = cost;
+    } else if (bytes_[kdf_at] != kdf_hkdf || cost != Argon2Cost{0, 0}) {
+        refuse_field("an unknown key derivation");
+    }
+    if (cost.passes > Argon2Cost::most_passes) {
+        throw Error(Failure::data,
+                    concat("the header asks for ", cost.passes, " Argon2id passes, over the limit of ",
+                           Argon2Cost::most_passes),
+                    "lanecrypt never writes that, so don't trust the file");
+    }
+}
+
+Header Header::wrap(const Layout& layout, ByteView file_key, Keyring& keys, Argon2Cost cost) {
+    Header header;
+    auto& bytes = header.bytes_;
+    copy_bytes(bytes_of(magic), bytes.data());
+    bytes[version_at] = version;
+    bytes[mode_at] = static_cast<Byte>(std::ranges::find(modes, layout.scheme.mode.kind) - modes.begin() + 1);
+    bytes[chunk_log_at] = static_cast<Byte>(std::countr_zero(layout.chunk_size));
+    bytes[rounds_at] = static_cast<Byte>(layout.scheme.cipher.rounds);
+    copy_bytes(bytes_of(layout.scheme.cipher.cipher->name.substr(0, cipher_name.size)), &bytes[cipher_name.at]);
+    bytes[kdf_at] = keys.holds_key() ? kdf_hkdf : kdf_argon2id;
+    if (!keys.holds_key()) {
+        bytes[passes_at] = static_cast<Byte>(cost.passes);
+        store_be(&bytes[memory_at], cost.mebibytes);
+    }
+    copy_bytes(keys.salt_for_writing(), &bytes[salt.at]);
+    fill_random(nonce.in(bytes));
+    // Never write what we couldn't read.
+    header.parse_fields();
+
+    const Secret wrapping = header.wrapping_keys(keys);
+    xor_bytes(&bytes[wrapped_key.at], file_key.data(), wrapping.data() + 32, wrapped_key.size);
+    copy_bytes(hmac_sha256(wrapping.view().first(32), header.bytes().first(mac.at)), &bytes[mac.at]);
+    copy_bytes(checksum_of(bytes), &bytes[checksum.at]);
+    return header;
+}
+
+// The HMAC key, then the pad for the file key.
+Secret Header::wrapping_keys(Keyring& keys) const {
+    const Secret root = cost_ ? keys.stretched(salt.in(bytes_), *cost_)
+                              : hkdf_sha256(keys.key("this file"), salt.in(bytes_), bytes_of("lanecrypt 1 key"), 32);
+    return hkdf_sha256(root.view(), nonce.in(bytes_), bytes_of("lanecrypt 1 header"), 64);
+}
+
+Secret Header::unwrap(Keyring& keys, std::uint32_t max_kdf_mebibytes) const {
+    if (cost_ && cost_->mebibytes > max_kdf_mebibytes) {
+        throw Error(
+            Failure::data,
+            concat("the header asks for ", cost_->mebibytes, " MiB of KDF memory, over the cap of ", max_kdf_mebibytes),
+            concat("if you trust the file, give --max-kdf-memory ", cost_->mebibytes));
+    }
+    if (cost_ && keys.holds_key()) {
+        throw Error(Failure::key, "wrong key: the file was sealed with a passphrase",
+                    "give --passphrase-file, or no option to be asked");
+    }
+    if (!cost_ && keys.kind() == Keyring::Kind::passphrase) {
+        throw Error(Failure::key, "wrong passphrase: the file was sealed with a key", "give -k FILE");
+    }
+    const Secret wrapping = wrapping_keys(keys);
+    if (!equal_in_constant_time(hmac_sha256(wrapping.view().first(32), bytes().first(mac.at)), mac.in(bytes_))) {
+        throw Error(Failure::key, cost_ ? "wrong passphrase" : "wrong key", "the header is intact, so try another");
+    }
+    Secret file_key(wrapped_key.size);
+    xor_bytes(file_key.data(), &bytes_[wrapped_key.at], wrapping.data() + 32, wrapped_key.size);
+    return file_key;
+}
+
+Secret Header::payload_key(ByteView file_key) const {
+    Bytes info;
+    append(info, bytes_of("lanecrypt 1 payload"));
+    append(info, payload_settings.in(bytes_));
+    return hkdf_sha256(file_key, {}, info, 32);
+}
+
+} // namespace lanecrypt::sealed

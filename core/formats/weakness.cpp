@@ -1,0 +1,52 @@
+#include "formats/weakness.hpp"
+
+#include "base/text.hpp"
+
+namespace lanecrypt {
+namespace {
+
+std::string volume_reason(const Scheme& scheme) {
+    return concat("over 1 GiB under one key lets ", 8 * scheme.cipher.block_size(), "-bit blocks repeat");
+}
+
+void warn(const Job& job, const std::vector<std::string>& reasons) {
+    if (!reasons.empty()) {
+        job.notes.warn_once("weak choice: " + join(reasons, ", and "));
+    }
+}
+
+} // namespace
+
+void warn_if_weak(const Job& job, const Scheme& scheme, ByteView key, std::uint64_t bytes_under_key) {
+    const Cipher& cipher = *scheme.cipher.cipher;
+    const KeyQuality quality = cipher.quality_of(key);
+    std::vector<std::string> reasons;
+    if (quality.bits < 112) {
+        reasons.push_back(concat("a ", quality.bits, "-bit key can be found by search"));
+    }
+    if (quality.weak) {
+        reasons.emplace_back("this is a known weak key");
+    }
+    if (cipher.standing == Standing::broken) {
+        reasons.push_back(concat(cipher.name, " is broken (", cipher.remark, ")"));
+    }
+    if (scheme.cipher.rounds < cipher.rounds.usual) {
+        reasons.push_back(
+            concat(scheme.cipher.name(), " has fewer than the standard ", cipher.rounds.usual, " rounds"));
+    }
+    if (scheme.mode.kind == ModeKind::ecb) {
+        reasons.emplace_back("ECB shows which blocks are equal");
+    }
+    if (!cipher.is_stream() && cipher.block_size <= 8 && bytes_under_key > safe_for_small_blocks) {
+        reasons.push_back(volume_reason(scheme));
+    }
+    warn(job, reasons);
+}
+
+void warn_of_volume(const Job& job, const Scheme& scheme) {
+    if (!scheme.cipher.cipher->is_stream() && scheme.cipher.block_size() <= 8) {
+        warn(job, {volume_reason(scheme)});
+    }
+}
+
+} // namespace lanecrypt

@@ -1,0 +1,81 @@
+// Where bytes come from and go to.
+#pragma once
+
+#include "base/bytes.hpp"
+
+#include <optional>
+
+namespace lanecrypt {
+
+class Source {
+public:
+    Source() = default;
+    Source(const Source&) = delete;
+    Source& operator=(const Source&) = delete;
+    virtual ~Source() = default;
+
+    // Reads at least a byte into a buffer that has room, or returns 0 at the end.
+    virtual std::size_t read_some(MutableBytes buffer) = 0;
+    // Known exactly when the source can seek.
+    [[nodiscard]] virtual std::optional<std::uint64_t> size() const { return std::nullopt; }
+    virtual void seek(std::uint64_t position);
+    // From another thread: makes a read that is waiting for a pipe fail.
+    virtual void cancel() {}
+};
+
+class Sink {
+public:
+    Sink() = default;
+    Sink(const Sink&) = delete;
+    Sink& operator=(const Sink&) = delete;
+    virtual ~Sink() = default;
+
+    virtual void write(ByteView bytes) = 0;
+};
+
+class MemorySource final : public Source {
+public:
+    explicit MemorySource(ByteView bytes) : bytes_(bytes) {}
+
+    std::size_t read_some(MutableBytes buffer) override;
+    [[nodiscard]] std::optional<std::uint64_t> size() const override { return bytes_.size(); }
+    void seek(std::uint64_t position) override;
+
+private:
+    ByteView bytes_;
+    std::size_t position_ = 0;
+};
+
+class MemorySink final : public Sink {
+public:
+    void write(ByteView more) override { append(bytes, more); }
+
+    Bytes bytes;
+};
+
+class NullSink final : public Sink {
+public:
+    void write(ByteView /*bytes*/) override {}
+};
+
+// Drops the first `skip` bytes, and all after the next `keep`.
+class WindowSink final : public Sink {
+public:
+    WindowSink(Sink& next, std::uint64_t skip, std::uint64_t keep) : next_(next), skip_(skip), keep_(keep) {}
+
+    void write(ByteView bytes) override;
+    [[nodiscard]] std::uint64_t passed() const { return passed_; }
+    [[nodiscard]] bool reached() const { return skip_ == 0; }
+
+private:
+    Sink& next_;
+    std::uint64_t skip_;
+    std::uint64_t keep_;
+    std::uint64_t passed_ = 0;
+};
+
+// Fills the buffer unless the source ends first, and returns the size read.
+std::size_t read_fully(Source& source, MutableBytes buffer);
+void copy_all(Source& source, Sink& sink);
+
+} // namespace lanecrypt
