@@ -100,6 +100,16 @@ constexpr Kernel portable_kernel(std::string_view name, Timing timing, std::size
     return kernel;
 }
 
+// The row of a stream cipher whose context has `apply_keystream(in, out, size)` and keeps its position.
+template <typename Context>
+constexpr Kernel stream_kernel(std::string_view name, Timing timing) {
+    BatchFunction* const crypt = [](void* context, const Byte* in, Byte* out, std::size_t size, const Byte* /*before*/,
+                                    const Byte* /*after*/) {
+        static_cast<Context*>(context)->apply_keystream(in, out, size);
+    };
+    return {.name = name, .timing = timing, .schedule = &schedule_of<Context>, .encrypt = crypt, .decrypt = crypt};
+}
+
 // One 8-byte block at a time through a chain function, for ciphers that decrypt by their schedule alone.
 template <ChainFunction* Chain>
 void batches_by_chain(void* context, const Byte* in, Byte* out, std::size_t batches, const Byte* before,

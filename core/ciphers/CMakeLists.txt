@@ -3,6 +3,9 @@
 set(cipher_list
     "rc5       rc5 rc5-16 rc5-32 rc5-64"
     "aes       aes-128 aes-192 aes-256"
+    "blowfish  blowfish blowfish-compat"
+    "cast5     cast5"
+    "rc4       rc4"
 )
 
 set(folders "")

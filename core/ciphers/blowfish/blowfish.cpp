@@ -1,0 +1,56 @@
+#include "cipher/cipher.hpp"
+#include "ciphers/blowfish/portable.hpp"
+
+namespace lanecrypt::blowfish {
+namespace {
+
+using Standard = Portable<std::endian::big>;
+using Compat = Portable<std::endian::little>;
+
+constexpr std::array kernels{
+    portable_kernel<Standard, 4>("blowfish-portable-x4", Timing::variable, 240),
+    portable_kernel<Standard, 1>("blowfish-portable", Timing::variable, 160),
+};
+
+constexpr std::array compat_kernels{
+    portable_kernel<Compat, 4>("blowfish-compat-portable-x4", Timing::variable, 240),
+    portable_kernel<Compat, 1>("blowfish-compat-portable", Timing::variable, 160),
+};
+
+constexpr std::array<KnownAnswer, 2> answers{{
+    {"Eric Young's 5-byte key", "f0e1d2c3b4", "fedcba9876543210", "b39e44481bdb1e6e"},
+    {"Eric Young's 11-byte key", "f0e1d2c3b4a5968778695a", "fedcba9876543210", "3a833c9affc537f6"},
+}};
+
+constexpr std::array<KnownAnswer, 2> compat_answers{{
+    {"libmcrypt 2.5.8's output", "000102030405060708090a0b0c0d0e0f", "0001020304050607", "7cbf306dc953226e"},
+    {"Eric Young's 5-byte key, with the words reversed", "f0e1d2c3b4", "98badcfe10325476", "48449eb36e1edb1b"},
+}};
+
+constexpr Range key_sizes{.least = 4, .most = 56, .usual = 16};
+
+constexpr std::array<Cipher, 2> family{{
+    {.name = "blowfish",
+     .aliases = "bf",
+     .key_sizes = key_sizes,
+     .rounds = Range::exactly(rounds),
+     .remark = "64-bit blocks",
+     .evidence = "Eric Young's vectors, published by Schneier",
+     .answers = answers,
+     .reference = reference,
+     .kernels = kernels},
+    {.name = "blowfish-compat",
+     .key_sizes = key_sizes,
+     .rounds = Range::exactly(rounds),
+     .remark = "64-bit blocks; mcrypt's Blowfish with little-endian words",
+     .evidence = "no published vector: libmcrypt's output, and a Blowfish vector with its words reversed",
+     .answers = compat_answers,
+     .reference = compat_reference,
+     .kernels = compat_kernels},
+}};
+
+} // namespace
+
+std::span<const Cipher> ciphers() { return family; }
+
+} // namespace lanecrypt::blowfish

@@ -1,0 +1,26 @@
+// Blowfish as in Schneier, "Description of a New Variable-Length Key, 64-Bit Block Cipher".
+#pragma once
+
+#include "cipher/kernel.hpp"
+
+#include <array>
+
+namespace lanecrypt::blowfish {
+
+inline constexpr std::size_t rounds = 16;
+
+struct Subkeys {
+    std::array<std::uint32_t, rounds + 2> P;
+    std::array<std::array<std::uint32_t, 256>, 4> S;
+};
+
+// The fraction of pi, in hexadecimal.
+extern const Subkeys digits_of_pi;
+
+void expand_key(ByteView key, Subkeys& subkeys);
+
+void reference(const Key& key, Direction direction, MutableBytes data);
+// mcrypt's variant, which reads and writes the halves of a block as little-endian words.
+void compat_reference(const Key& key, Direction direction, MutableBytes data);
+
+} // namespace lanecrypt::blowfish
