@@ -6,6 +6,11 @@ set(cipher_list
     "blowfish  blowfish blowfish-compat"
     "cast5     cast5"
     "rc4       rc4"
+    "safer     safer-k64 safer-sk64 safer-k128 safer-sk128"
+    "shark     shark"
+    "square    square"
+    "khufu     khufu"
+    "seal      seal"
 )
 
 set(folders "")
