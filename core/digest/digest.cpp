@@ -2,10 +2,14 @@
 
 #include "base/libcrypto.hpp"
 #include "base/text.hpp"
+#include "digest/md2.hpp"
+#include "digest/ripemd128.hpp"
 
 #include <openssl/evp.h>
+#include <rhash.h>
 
 #include <array>
+#include <mutex>
 
 namespace lanecrypt {
 namespace {
@@ -36,14 +40,54 @@ std::unique_ptr<Digest> from_libcrypto(const DigestAlgorithm& algorithm) {
     return std::make_unique<LibcryptoDigest>(algorithm);
 }
 
+class RhashDigest final : public Digest {
+public:
+    explicit RhashDigest(unsigned id) {
+        static std::once_flag started;
+        std::call_once(started, rhash_library_init);
+        context_.reset(rhash_init(id));
+        require(context_ != nullptr);
+    }
+
+    void update(ByteView bytes) override {
+        require(bytes.empty() || rhash_update(context_.get(), bytes.data(), bytes.size()) == 0);
+    }
+
+    void finish(Byte* out) override {
+        require(rhash_final(context_.get(), out) == 0);
+        rhash_reset(context_.get());
+    }
+
+private:
+    static void require(bool succeeded) {
+        if (!succeeded) {
+            throw Error(Failure::io, "librhash failed to make a digest", "check the RHash installation");
+        }
+    }
+
+    std::unique_ptr<rhash_context, decltype(&rhash_free)> context_{nullptr, rhash_free};
+};
+
+template <unsigned Id>
+std::unique_ptr<Digest> from_rhash(const DigestAlgorithm& /*algorithm*/) {
+    return std::make_unique<RhashDigest>(Id);
+}
+
 constexpr auto algorithms = std::to_array<DigestAlgorithm>({
+    {"md2", 16, nullptr, make_md2},
+    {"md4", 16, nullptr, from_rhash<RHASH_MD4>},
     {"md5", 16, "MD5", from_libcrypto},
     {"sha1", 20, "SHA1", from_libcrypto},
     {"sha224", 28, "SHA224", from_libcrypto},
     {"sha256", 32, "SHA256", from_libcrypto},
     {"sha384", 48, "SHA384", from_libcrypto},
     {"sha512", 64, "SHA512", from_libcrypto},
-    {"ripemd160", 20, "RIPEMD160", from_libcrypto},
+    {"ripemd128", 16, nullptr, make_ripemd128},
+    // libcrypto's default provider has had this only since 3.0.7.
+    {"ripemd160", 20, "RIPEMD160", from_rhash<RHASH_RIPEMD160>},
+    {"tiger", 24, nullptr, from_rhash<RHASH_TIGER>},
+    {"snefru128", 16, nullptr, from_rhash<RHASH_SNEFRU128>},
+    {"snefru256", 32, nullptr, from_rhash<RHASH_SNEFRU256>},
 });
 
 } // namespace
@@ -57,6 +101,15 @@ Bytes DigestAlgorithm::of(ByteView bytes) const {
 }
 
 std::span<const DigestAlgorithm> all_digests() { return algorithms; }
+
+std::vector<std::string> digest_names() {
+    std::vector<std::string> names;
+    names.reserve(algorithms.size());
+    for (const DigestAlgorithm& algorithm : algorithms) {
+        names.emplace_back(algorithm.name);
+    }
+    return names;
+}
 
 const DigestAlgorithm& digest_named(std::string_view name) { return find_named(algorithms, "digest", name); }
 

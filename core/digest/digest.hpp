@@ -4,6 +4,7 @@
 #include "base/bytes.hpp"
 
 #include <memory>
+#include <string>
 
 namespace lanecrypt {
 
@@ -24,7 +25,7 @@ public:
 struct DigestAlgorithm {
     std::string_view name;
     std::size_t size;
-    const char* libcrypto_name; // null if it comes from elsewhere
+    const char* libcrypto_name; // null if its default provider lacks the digest
     std::unique_ptr<Digest> (*create)(const DigestAlgorithm& self);
 
     [[nodiscard]] std::unique_ptr<Digest> start() const { return create(*this); }
@@ -32,6 +33,7 @@ struct DigestAlgorithm {
 };
 
 std::span<const DigestAlgorithm> all_digests();
+std::vector<std::string> digest_names();
 // A usage error for an unknown name.
 const DigestAlgorithm& digest_named(std::string_view name);
 
