@@ -1,6 +1,8 @@
 # The one list of ciphers. Each line is a folder here (and in asm/, if it has assembly), then the
 # names that it adds, for the shell completions.
 set(cipher_list
+    "idea      idea"
+    "des       des 3des 2des desx"
     "rc5       rc5 rc5-16 rc5-32 rc5-64"
     "aes       aes-128 aes-192 aes-256"
     "blowfish  blowfish blowfish-compat"
