@@ -1,4 +1,5 @@
 #include "cipher/cipher.hpp"
+#include "ciphers/blowfish/avx512.hpp"
 #include "ciphers/blowfish/portable.hpp"
 
 namespace lanecrypt::blowfish {
@@ -8,12 +9,18 @@ using Standard = Portable<std::endian::big>;
 using Compat = Portable<std::endian::little>;
 
 constexpr std::array kernels{
-    portable_kernel<Standard, 4>("blowfish-portable-x4", Timing::variable, 240),
+#if LANECRYPT_ASM
+    split_s_box_kernel<Avx512>("blowfish-avx512", lanecrypt_blowfish_avx512),
+#endif
+    portable_kernel<Standard, 8>("blowfish-portable-x8", Timing::variable, 400),
     portable_kernel<Standard, 1>("blowfish-portable", Timing::variable, 160),
 };
 
 constexpr std::array compat_kernels{
-    portable_kernel<Compat, 4>("blowfish-compat-portable-x4", Timing::variable, 240),
+#if LANECRYPT_ASM
+    split_s_box_kernel<Avx512>("blowfish-compat-avx512", lanecrypt_blowfish_compat_avx512),
+#endif
+    portable_kernel<Compat, 8>("blowfish-compat-portable-x8", Timing::variable, 400),
     portable_kernel<Compat, 1>("blowfish-compat-portable", Timing::variable, 160),
 };
 

@@ -26,17 +26,21 @@ struct Portable {
     }
 
     template <std::size_t N>
+    [[gnu::always_inline]] void round(const std::array<Word, N>& x, std::array<Word, N>& y, Word next_subkey) const {
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < N; ++i) {
+            y[i] = (y[i] ^ next_subkey) ^ F(subkeys, x[i]);
+        }
+    }
+
+    template <std::size_t N>
     void encrypt(Lanes<Portable, N>& lanes) const {
-        const auto& S = subkeys.S;
         unrolled<N>([&](auto i) { lanes[0][i] ^= subkeys.P[0]; });
-        unrolled<rounds>([&](auto round) {
-            unrolled<N>([&](auto i) {
-                const Word x = lanes[round % 2][i];
-                Word& y = lanes[(round + 1) % 2][i];
-                y ^= subkeys.P[round + 1];
-                y ^= ((S[0][byte_at(x, 3)] + S[1][byte_at(x, 2)]) ^ S[2][byte_at(x, 1)]) + S[3][byte_at(x, 0)];
-            });
-        });
+#pragma GCC unroll 8
+        for (std::size_t r = 1; r < rounds; r += 2) {
+            round(lanes[0], lanes[1], subkeys.P[r]);
+            round(lanes[1], lanes[0], subkeys.P[r + 1]);
+        }
         unrolled<N>([&](auto i) { lanes[0][i] = std::exchange(lanes[1][i], lanes[0][i]) ^ subkeys.P[rounds + 1]; });
     }
 

@@ -5,11 +5,6 @@
 namespace lanecrypt::blowfish {
 namespace {
 
-std::uint32_t F(const Subkeys& subkeys, std::uint32_t x) {
-    const auto& S = subkeys.S;
-    return ((S[0][byte_at(x, 3)] + S[1][byte_at(x, 2)]) ^ S[2][byte_at(x, 1)]) + S[3][byte_at(x, 0)];
-}
-
 void encipher(const Subkeys& subkeys, std::uint32_t& xL, std::uint32_t& xR) {
     for (std::size_t i = 0; i < rounds; ++i) {
         xL ^= subkeys.P[i];

@@ -17,6 +17,11 @@ struct Subkeys {
 // The fraction of pi, in hexadecimal.
 extern const Subkeys digits_of_pi;
 
+inline std::uint32_t F(const Subkeys& subkeys, std::uint32_t x) {
+    const auto& S = subkeys.S;
+    return ((S[0][byte_at(x, 3)] + S[1][byte_at(x, 2)]) ^ S[2][byte_at(x, 1)]) + S[3][byte_at(x, 0)];
+}
+
 void expand_key(ByteView key, Subkeys& subkeys);
 
 void reference(const Key& key, Direction direction, MutableBytes data);

@@ -1,11 +1,15 @@
 #include "cipher/cipher.hpp"
+#include "ciphers/cast5/avx512.hpp"
 #include "ciphers/cast5/portable.hpp"
 
 namespace lanecrypt::cast5 {
 namespace {
 
 constexpr std::array kernels{
-    portable_kernel<Portable, 4>("cast5-portable-x4", Timing::variable, 300),
+#if LANECRYPT_ASM
+    split_s_box_kernel<Avx512>("cast5-avx512", lanecrypt_cast5_avx512),
+#endif
+    portable_kernel<Portable, 8>("cast5-portable-x8", Timing::variable, 500),
     portable_kernel<Portable, 1>("cast5-portable", Timing::variable, 200),
 };
 

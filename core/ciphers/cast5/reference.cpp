@@ -20,14 +20,14 @@ std::uint32_t S(std::size_t box, Byte index) { return s_boxes[box - 1][index]; }
 std::uint32_t word(const State& state, std::size_t at) { return load_be<std::uint32_t>(&state[at]); }
 
 void derive_z(const State& x, State& z) {
-    store_be(&z[0x0], word(x, 0x0) ^ mix(x, 0xdfce) ^ S(7, x[0x8]));
+    store_be(z.data(), word(x, 0x0) ^ mix(x, 0xdfce) ^ S(7, x[0x8]));
     store_be(&z[0x4], word(x, 0x8) ^ mix(z, 0x0213) ^ S(8, x[0xa]));
     store_be(&z[0x8], word(x, 0xc) ^ mix(z, 0x7654) ^ S(5, x[0x9]));
     store_be(&z[0xc], word(x, 0x4) ^ mix(z, 0xa9b8) ^ S(6, x[0xb]));
 }
 
 void derive_x(const State& z, State& x) {
-    store_be(&x[0x0], word(z, 0x8) ^ mix(z, 0x5746) ^ S(7, z[0x0]));
+    store_be(x.data(), word(z, 0x8) ^ mix(z, 0x5746) ^ S(7, z[0x0]));
     store_be(&x[0x4], word(z, 0x0) ^ mix(x, 0x0213) ^ S(8, z[0x2]));
     store_be(&x[0x8], word(z, 0x4) ^ mix(x, 0x7654) ^ S(5, z[0x1]));
     store_be(&x[0xc], word(z, 0xc) ^ mix(x, 0xa9b8) ^ S(6, z[0x3]));
