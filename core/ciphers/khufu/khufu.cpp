@@ -5,7 +5,7 @@ namespace lanecrypt::khufu {
 namespace {
 
 constexpr std::array kernels{
-    portable_kernel<Portable, 4>("khufu-portable-x4", Timing::variable, 130),
+    portable_kernel<Portable, 8>("khufu-portable-x8", Timing::variable, 200),
     portable_kernel<Portable, 1>("khufu-portable", Timing::variable, 110),
 };
 

@@ -64,7 +64,11 @@ struct Portable {
     template <std::size_t N>
     void encrypt(Lanes<Portable, N>& lanes) const {
         unrolled<N>([&](auto lane) { unrolled<4>([&](auto i) { lanes[i][lane] ^= k[0][i]; }); });
-        unrolled<rounds>([&](auto t) { round<N>(t + 1 < rounds ? tables->inner : tables->last, k[t + 1], lanes); });
+        // Unrolled, two blocks' rounds spill registers and run 15% slower.
+#pragma GCC unroll 1
+        for (std::size_t t = 1; t <= rounds; ++t) {
+            round<N>(t < rounds ? tables->inner : tables->last, k[t], lanes);
+        }
     }
 
     template <std::size_t N>

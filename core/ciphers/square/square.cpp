@@ -5,6 +5,7 @@ namespace lanecrypt::square {
 namespace {
 
 constexpr std::array kernels{
+    portable_kernel<Portable, 2>("square-portable-x2", Timing::variable, 180),
     portable_kernel<Portable, 1>("square-portable", Timing::variable, 130),
 };
 
