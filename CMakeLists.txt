@@ -27,6 +27,7 @@ include(packaging/cmake/compiler.cmake)
 
 add_subdirectory(core)
 add_subdirectory(asm)
+add_subdirectory(app)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

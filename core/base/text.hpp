@@ -42,18 +42,26 @@ std::optional<std::string> nearest_name(std::string_view name, const std::vector
 // A usage error that suggests the nearest known name, or else lists them.
 [[noreturn]] void refuse_unknown(std::string_view kind, std::string_view name, const std::vector<std::string>& known);
 
+template <typename Table>
+std::vector<std::string> names_in(const Table& table) {
+    std::vector<std::string> names;
+    names.reserve(table.size());
+    for (const auto& row : table) {
+        names.emplace_back(row.name);
+    }
+    return names;
+}
+
 // The row of a table whose `name` matches in any letter case.
 template <typename Table>
 const auto& find_named(const Table& table, std::string_view kind, std::string_view name) {
     const std::string wanted = lower_case(name);
-    std::vector<std::string> known;
     for (const auto& row : table) {
         if (row.name == wanted) {
             return row;
         }
-        known.emplace_back(row.name);
     }
-    refuse_unknown(kind, name, known);
+    refuse_unknown(kind, name, names_in(table));
 }
 
 } // namespace lanecrypt

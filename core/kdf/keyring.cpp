@@ -14,6 +14,7 @@ ByteView Keyring::secret() {
     if (!secret_ && !failure_) {
         try {
             secret_ = fetch_();
+            fetched_ = true;
         } catch (const Error&) {
             failure_ = std::current_exception();
             failed_ = true;

@@ -23,6 +23,7 @@ public:
 
     [[nodiscard]] Kind kind() const { return kind_; }
     [[nodiscard]] bool holds_key() const { return kind_ == Kind::key; }
+    [[nodiscard]] bool will_prompt() const { return kind_ == Kind::prompt && !fetched_; }
     // Whether fetching has failed, so that every further file would fail alike.
     [[nodiscard]] bool failed() const { return failed_; }
 
@@ -52,6 +53,7 @@ private:
     std::recursive_mutex mutex_;
     std::optional<Secret> secret_;
     std::exception_ptr failure_;
+    std::atomic<bool> fetched_ = false;
     std::atomic<bool> failed_ = false;
     std::deque<Stretched> stretched_;
     Bytes salt_;

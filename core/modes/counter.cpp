@@ -81,9 +81,11 @@ private:
         }
         for (std::size_t at = 0; at < size; at += capacity) {
             const std::size_t piece = std::min(capacity, size - at);
-            block_ == 8    ? write_counters<8>(piece)
-            : block_ == 16 ? write_counters<16>(piece)
-                           : write_counters<4>(piece);
+            if (block_ == 8) {
+                write_counters<8>(piece);
+            } else {
+                block_ == 16 ? write_counters<16>(piece) : write_counters<4>(piece);
+            }
             cipher_.crypt(Direction::encrypt,
                           {.in = counters_.data(), .out = out + at, .count = piece / block_, .after = in + at});
         }

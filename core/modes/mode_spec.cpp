@@ -103,14 +103,9 @@ ModeSpec parse_mode(std::string_view name) {
     return {lower[0] == 'c' ? ModeKind::cfb : ModeKind::ofb, static_cast<std::size_t>(*bits)};
 }
 
-std::vector<std::string> mode_names() {
-    std::vector<std::string> names;
-    names.reserve(modes.size());
-    for (const NamedMode& mode : modes) {
-        names.emplace_back(mode.name);
-    }
-    return names;
-}
+std::vector<std::string> mode_names() { return names_in(modes); }
+
+std::vector<std::string> padding_names() { return names_in(paddings); }
 
 Padding parse_padding(std::string_view name) { return find_named(paddings, "padding", name).padding; }
 

@@ -32,6 +32,7 @@ enum class Padding : std::uint8_t { none, pkcs5, zero, cs1, cs2, cs3 };
 
 Padding parse_padding(std::string_view name);
 std::string_view name_of(Padding padding);
+std::vector<std::string> padding_names();
 constexpr bool steals(Padding padding) { return padding >= Padding::cs1; }
 
 // A cipher's name, or one of OpenSSL's, which also give the mode.

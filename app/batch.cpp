@@ -1,0 +1,122 @@
+#include "batch.hpp"
+
+#include "messages.hpp"
+#include "progress.hpp"
+#include "settings.hpp"
+
+#include <lanecrypt/error.hpp>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace lanecrypt::app {
+namespace {
+
+// Empty if any input is a pipe or a device.
+std::optional<std::uint64_t> total_size(const std::vector<std::string>& paths) {
+    std::uint64_t total = 0;
+    for (const std::string& path : paths) {
+        struct stat status{};
+        if ((path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0 ||
+            S_ISDIR(status.st_mode)) {
+            continue;
+        }
+        if (!S_ISREG(status.st_mode)) {
+            return std::nullopt;
+        }
+        total += static_cast<std::uint64_t>(status.st_size);
+    }
+    return total;
+}
+
+Progress::When when_to_show_progress(const Arguments& arguments, const std::vector<std::string>& paths) {
+    if (arguments.progress && !arguments.no_progress) {
+        return Progress::When::at_once;
+    }
+    const bool to_stdout = arguments.output.value_or(paths[0]) == "-";
+    const bool in_the_way = to_stdout && isatty(STDOUT_FILENO) == 1;
+    return arguments.no_progress || arguments.quiet || in_the_way ? Progress::When::never
+                                                                  : Progress::When::after_a_second;
+}
+
+int first_failure(const std::vector<int>& statuses) {
+    const auto failed = std::ranges::find_if(statuses, [](int status) { return status != 0; });
+    return failed == statuses.end() ? 0 : *failed;
+}
+
+int with_input(const std::string& path, const std::function<void(InputFile&)>& work) {
+    return reporting_errors(path, [&] {
+        InputFile input(path);
+        work(input);
+        input.close();
+        return 0;
+    });
+}
+
+} // namespace
+
+std::vector<std::string> input_paths(const Arguments& arguments) {
+    if (std::ranges::count(arguments.files, "-") > 1) {
+        throw Error(Failure::usage, "standard input can be read only once", "give - once");
+    }
+    return arguments.files.empty() ? std::vector<std::string>{"-"} : arguments.files;
+}
+
+int each_in_turn(const Arguments& arguments, const std::function<void(const std::string&, InputFile&)>& work) {
+    std::vector<int> statuses;
+    for (const std::string& path : input_paths(arguments)) {
+        statuses.push_back(with_input(path, [&](InputFile& input) { work(path, input); }));
+    }
+    return first_failure(statuses);
+}
+
+Batch::Batch(const Arguments& arguments, SecretUse use, FormatOptions options)
+    : arguments_(arguments), paths_(input_paths(arguments)), options_(std::move(options)), isa_(isa_cap(arguments)),
+      threads_(thread_count(arguments)), keys_(make_keyring(arguments, use, secret_files_)) {}
+
+Keyring& Batch::new_keys() {
+    if (!new_keys_) {
+        new_keys_ = make_keyring(arguments_, SecretUse::renew, secret_files_);
+    }
+    return *new_keys_;
+}
+
+bool Batch::secret_is_lacking() const { return keys_->failed() || (new_keys_ && new_keys_->failed()); }
+
+int Batch::run(const std::function<void(FileTask&)>& work) {
+    const auto total = total_size(paths_);
+    Progress progress(when_to_show_progress(arguments_, paths_), total);
+    std::vector<int> statuses(paths_.size());
+    std::atomic<std::size_t> next = 0;
+    const auto take_one = [&] {
+        const std::size_t index = next++;
+        if (index >= paths_.size() || secret_is_lacking()) {
+            return false;
+        }
+        const std::string& path = paths_[index];
+        statuses[index] = with_input(path, [&](InputFile& input) {
+            input.on_progress = [&](std::int64_t bytes) { progress.advance(bytes); };
+            FileTask task{index, path, input, {options_, *keys_, threads_, isa_, notes_for(path)}};
+            work(task);
+        });
+        return true;
+    };
+    const auto take_the_rest = [&] {
+        while (take_one()) {
+        }
+    };
+    // No other file may print while a question is on the screen.
+    while ((keys_->will_prompt() || (new_keys_ && new_keys_->will_prompt())) && take_one()) {
+    }
+    {
+        Helpers helpers(threads_);
+        const bool worth_threads = paths_.size() >= 16 || total.value_or(mebibyte) >= mebibyte;
+        for (std::size_t more = next + 1; worth_threads && more < paths_.size() && helpers.start(take_the_rest);
+             ++more) {
+        }
+        take_the_rest();
+    }
+    return first_failure(statuses);
+}
+
+} // namespace lanecrypt::app

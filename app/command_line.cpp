@@ -1,0 +1,188 @@
+#include "command_line.hpp"
+
+#include "base/text.hpp"
+#include "messages.hpp"
+#include "options.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <lanecrypt/error.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+namespace lanecrypt::app {
+namespace {
+
+constexpr std::string_view main_examples = R"(Examples:
+  lanecrypt encrypt report.pdf            asks for a passphrase, writes report.pdf.lnc
+  lanecrypt encrypt -c idea report.pdf    the same, with IDEA in place of AES-256
+  lanecrypt decrypt report.pdf.lnc        the file names its own cipher
+  lanecrypt decrypt backup.enc            openssl enc, OpenPGP and mcrypt files open too
+  lanecrypt decrypt --raw -c 3des -m cbc -p pkcs5 -k old.key --iv 0011223344556677 dump.bin -o dump.sql
+
+Exit status: 0 done, 1 bad data, 2 usage, 3 input or output failed, 4 wrong key or passphrase.
+'lanecrypt COMMAND --help' lists a command's options; 'man lanecrypt' has the rest.)";
+
+bool takes(const Command* command, const Option& option) {
+    const std::string wanted = concat(",General,", command != nullptr ? command->options : "", ",");
+    return wanted.find(concat(",", option.group, ",")) != std::string::npos ||
+           wanted.find(concat(",", option.long_name(), ",")) != std::string::npos;
+}
+
+void add_options(CLI::App& parser, const Command* command, const std::vector<Option>& options) {
+    for (const Option& option : options) {
+        if (!takes(command, option)) {
+            continue;
+        }
+        const std::string names(option.names);
+        const std::string help(option.help);
+        CLI::Option* added = nullptr;
+        if (bool* const* flag = std::get_if<bool*>(&option.target)) {
+            added = parser.add_flag_callback(names, [flag = *flag] { *flag = true; }, help)->disable_flag_override();
+        } else {
+            const auto store = [text = std::get<Text*>(option.target)](const CLI::results_t& values) {
+                *text = values.front();
+                return true;
+            };
+            added = parser.add_option(names, CLI::callback_t(store), help)->type_name(std::string(option.value));
+        }
+        added->group(std::string(option.group));
+    }
+}
+
+// Names only the option: what follows a mistyped one may be a key.
+[[noreturn]] void refuse_option(const std::string& word, const Command* command, const std::vector<Option>& options) {
+    const std::string name = word.substr(0, word.starts_with("--") ? word.find('=') : 2);
+    const std::string program = command != nullptr ? concat("lanecrypt ", command->name) : "lanecrypt";
+    std::vector<std::string> known;
+    for (const Option& option : options) {
+        if (takes(command, option)) {
+            known.emplace_back(option.long_name());
+        } else if (option.long_name() == name || option.names.starts_with(name + ",")) {
+            throw Error(Failure::usage, concat("'", program, "' doesn't take ", name),
+                        command != nullptr ? concat("see '", program, " --help'") : "put it after the command");
+        }
+    }
+    const auto nearest = name.starts_with("--") ? nearest_name(name, known) : std::nullopt;
+    throw Error(Failure::usage, "unknown option " + printable(name),
+                nearest ? concat("did you mean ", *nearest, "?") : concat("see '", program, " --help'"));
+}
+
+void refuse_leftovers(const CLI::App& parser, const Command* command, const std::vector<Option>& options) {
+    std::vector<std::string> leftovers = parser.remaining();
+    std::erase(leftovers, "--");
+    if (leftovers.empty()) {
+        return;
+    }
+    if (leftovers[0].starts_with('-')) {
+        refuse_option(leftovers[0], command, options);
+    }
+    if (command != nullptr) {
+        throw Error(Failure::usage, concat("'lanecrypt ", command->name, "' takes no files"),
+                    concat("see 'lanecrypt ", command->name, " --help'"));
+    }
+    std::vector<std::string> names;
+    names.reserve(commands::all.size());
+    for (const Command* known : commands::all) {
+        names.emplace_back(known->name);
+    }
+    refuse_unknown("command", leftovers[0], names);
+}
+
+// Works on the words and not on what was parsed, so that it also covers a command line that is refused.
+std::vector<std::string> hide_keys(std::span<char*> argv) {
+    std::vector<std::string> words;
+    bool key_follows = false;
+    for (char* const text : argv) {
+        const std::string_view word = text;
+        std::size_t key_at = std::exchange(key_follows, false) ? 0 : std::string_view::npos;
+        const std::size_t letter = word.find_first_not_of("afqv", 1);
+        if (word.starts_with('-') && letter != std::string_view::npos && word[letter] == 'K') {
+            key_at = letter + 1;
+        }
+        for (const std::string_view name : {"--key", "--new-key"}) {
+            if (word == name || word.starts_with(concat(name, "="))) {
+                key_at = std::min(word.size(), name.size() + 1);
+            }
+        }
+        key_follows = key_at == word.size() && key_at > 0;
+        words.emplace_back(word.substr(0, key_at));
+        if (key_at < word.size()) {
+            words.back() += "KEY";
+            std::fill(text + key_at, text + word.size(), 'x');
+        }
+    }
+    return words;
+}
+
+// The reversed order is CLI11's. "help COMMAND" is what many people try first.
+std::vector<std::string> words_to_parse(std::span<char*> argv) {
+    std::vector<std::string> words(argv.rbegin(), argv.rend());
+    if (!words.empty() && words.back() == "help") {
+        words.pop_back();
+        words.insert(words.begin(), "--help");
+    }
+    return words;
+}
+
+} // namespace
+
+const Command* parse_command_line(std::span<char*> argv, Arguments& arguments) {
+    std::vector<std::string> words = words_to_parse(argv);
+    arguments.words = hide_keys(argv);
+    const std::vector<Option> options = all_options(arguments);
+
+    CLI::App parser("Encrypt and decrypt files and pipes, with IDEA, DES, Triple DES, RC5, AES and more.", "lanecrypt");
+    parser.set_help_flag("-h,--help", "show this help");
+    parser.set_version_flag("-V,--version", std::string("lanecrypt " LANECRYPT_VERSION))
+        ->description("show the version");
+    parser.allow_extras()->require_subcommand(0, 1)->footer(std::string(main_examples));
+    parser.get_formatter()->column_width(32);
+    parser.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    add_options(parser, nullptr, options);
+    for (const Command* command : commands::all) {
+        CLI::App& sub = *parser.add_subcommand(std::string(command->name), std::string(command->summary));
+        sub.group("Commands");
+        // Building every command's options would be a good part of a small file's whole run.
+        if (std::ranges::find(words, command->name) == words.end()) {
+            continue;
+        }
+        sub.footer(concat("Examples:\n", command->examples));
+        add_options(sub, command, options);
+        if (command->takes_files) {
+            // Not through a vector, which CLI11 would fill by splitting a name such as [a,b].
+            const auto store = [&](const CLI::results_t& names) {
+                arguments.files = names;
+                return true;
+            };
+            sub.add_option("FILE", CLI::callback_t(store), "none, or -, is standard input")
+                ->expected(1, -1)
+                ->take_all()
+                ->type_name("");
+        }
+    }
+
+    try {
+        parser.parse(words);
+    } catch (const CLI::CallForVersion& version) {
+        print(concat(version.what(), "\n"));
+        return nullptr;
+    } catch (const CLI::CallForHelp&) {
+        print(parser.help());
+        return nullptr;
+    } catch (const CLI::ParseError& error) {
+        throw Error(Failure::usage, printable(error.what()), "give each option once, with its value; see --help");
+    }
+    refuse_leftovers(parser, nullptr, options);
+    for (const Command* command : commands::all) {
+        if (parser.got_subcommand(std::string(command->name))) {
+            refuse_leftovers(*parser.get_subcommand(std::string(command->name)), command, options);
+            return command;
+        }
+    }
+    throw Error(Failure::usage, "no command given", "try 'lanecrypt encrypt FILE', or 'lanecrypt --help'");
+}
+
+} // namespace lanecrypt::app

@@ -1,0 +1,34 @@
+#include "base/text.hpp"
+#include "cipher/registry.hpp"
+#include "commands/commands.hpp"
+#include "messages.hpp"
+#include "selftest/report.hpp"
+#include "settings.hpp"
+
+#include <lanecrypt/error.hpp>
+
+namespace lanecrypt::app {
+namespace {
+
+int run(const Arguments& arguments) {
+    SelftestReport report;
+    for (const Cipher* cipher : all_ciphers()) {
+        report.check_cipher(*cipher, isa_cap(arguments));
+    }
+    if (!arguments.quiet || !report.passed()) {
+        print(report.text());
+    }
+    if (!report.passed()) {
+        throw Error(Failure::data, "the self-test failed", "don't trust this build on this machine");
+    }
+    return 0;
+}
+
+} // namespace
+
+const Command commands::selftest{.name = "selftest",
+                                 .summary = "Check known answers on every kernel that this CPU runs",
+                                 .examples = "  lanecrypt selftest",
+                                 .run = run};
+
+} // namespace lanecrypt::app

@@ -1,0 +1,24 @@
+// The outcome of a self-test, a line for each check.
+#pragma once
+
+#include "selftest/kernel_check.hpp"
+
+namespace lanecrypt {
+
+class SelftestReport {
+public:
+    void add(const std::string& subject, const Fault& fault);
+    // The reference and every kernel. Those that can't run under `cap` are named as skipped.
+    void check_cipher(const Cipher& cipher, Isa cap);
+
+    [[nodiscard]] bool passed() const { return failed_ == 0 && passed_ > 0; }
+    [[nodiscard]] std::string text() const;
+
+private:
+    std::string lines_;
+    std::size_t passed_ = 0;
+    std::size_t failed_ = 0;
+    std::size_t skipped_ = 0;
+};
+
+} // namespace lanecrypt
