@@ -1,3 +1,5 @@
+add_subdirectory(fuzz)
+
 find_package(Catch2 QUIET)
 if(NOT Catch2_FOUND)
   message(WARNING "Catch2 is missing, so the tests won't be built. packaging/install-deps.sh --tests installs it.")

@@ -1,0 +1,28 @@
+# Each NAME.cpp here defines LLVMFuzzerTestOneInput, and corpus/NAME/ holds the inputs that every build replays.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+
+if(NOT LANECRYPT_FUZZ)
+  add_executable(fuzz-replay support/replay.cpp ${sources})
+  target_include_directories(fuzz-replay PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(fuzz-replay PRIVATE lanecrypt_core)
+  target_compile_options(fuzz-replay PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0 -U_FORTIFY_SOURCE>)
+endif()
+
+set(registrations "")
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  set(corpus ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
+  if(LANECRYPT_FUZZ)
+    add_executable(fuzz-${name} ${source})
+    target_link_libraries(fuzz-${name} PRIVATE lanecrypt_core)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+    add_test(NAME "corpus ${name}" COMMAND fuzz-${name} -runs=0 ${corpus})
+  else()
+    # Renaming the entry points lets one program hold them all.
+    set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS LLVMFuzzerTestOneInput=fuzz_${name})
+    string(APPEND registrations "LANECRYPT_FUZZ_TARGET(${name})\n")
+    add_test(NAME "corpus ${name}" COMMAND fuzz-replay ${name} ${corpus})
+  endif()
+  set_tests_properties("corpus ${name}" PROPERTIES LABELS corpus)
+endforeach()
+file(CONFIGURE OUTPUT fuzz_targets.inc CONTENT "${registrations}")
