@@ -62,7 +62,7 @@ void add_options(CLI::App& parser, const Command* command, const std::vector<Opt
             known.emplace_back(option.long_name());
         } else if (option.long_name() == name || option.names.starts_with(name + ",")) {
             throw Error(Failure::usage, concat("'", program, "' doesn't take ", name),
-                        command != nullptr ? concat("see '", program, " --help'") : "put it after the command");
+                        command != nullptr ? concat("see '", program, " --help'") : "name a command");
         }
     }
     const auto nearest = name.starts_with("--") ? nearest_name(name, known) : std::nullopt;
@@ -71,24 +71,15 @@ void add_options(CLI::App& parser, const Command* command, const std::vector<Opt
 }
 
 void refuse_leftovers(const CLI::App& parser, const Command* command, const std::vector<Option>& options) {
-    std::vector<std::string> leftovers = parser.remaining();
-    std::erase(leftovers, "--");
-    if (leftovers.empty()) {
-        return;
+    for (const std::string& word : parser.remaining()) {
+        if (word.starts_with('-') && word.size() > 1 && word != "--") {
+            refuse_option(word, command, options);
+        }
+        if (word != "--" && command != nullptr) {
+            throw Error(Failure::usage, concat("'lanecrypt ", command->name, "' takes no files"),
+                        concat("see 'lanecrypt ", command->name, " --help'"));
+        }
     }
-    if (leftovers[0].starts_with('-')) {
-        refuse_option(leftovers[0], command, options);
-    }
-    if (command != nullptr) {
-        throw Error(Failure::usage, concat("'lanecrypt ", command->name, "' takes no files"),
-                    concat("see 'lanecrypt ", command->name, " --help'"));
-    }
-    std::vector<std::string> names;
-    names.reserve(commands::all.size());
-    for (const Command* known : commands::all) {
-        names.emplace_back(known->name);
-    }
-    refuse_unknown("command", leftovers[0], names);
 }
 
 // Works on the words and not on what was parsed, so that it also covers a command line that is refused.
@@ -117,54 +108,76 @@ std::vector<std::string> hide_keys(std::span<char*> argv) {
     return words;
 }
 
-// The reversed order is CLI11's. "help COMMAND" is what many people try first.
-std::vector<std::string> words_to_parse(std::span<char*> argv) {
-    std::vector<std::string> words(argv.rbegin(), argv.rend());
-    if (!words.empty() && words.back() == "help") {
-        words.pop_back();
-        words.insert(words.begin(), "--help");
+// Removes the command's name from the words. CLI11's subcommands would mistake a file called "list" for one.
+const Command* take_command(std::vector<std::string>& words) {
+    if (!words.empty() && words[0] == "help") {
+        words[0] = "--help";
     }
-    return words;
+    std::vector<std::string> names;
+    for (const Command* command : commands::all) {
+        names.emplace_back(command->name);
+        if (!words.empty() && words[0] == command->name) {
+            words.erase(words.begin());
+            return command;
+        }
+    }
+    if (!words.empty() && !words[0].starts_with('-')) {
+        refuse_unknown("command", words[0], names);
+    }
+    const auto word = std::ranges::find_first_of(words, names);
+    if (word == words.end()) {
+        return nullptr;
+    }
+    const Command* const command = *std::ranges::find(commands::all, *word, &Command::name);
+    words.erase(word);
+    return command;
+}
+
+void describe_program(CLI::App& parser) {
+    parser.name("lanecrypt");
+    parser.description("Encrypt and decrypt files and pipes, with IDEA, DES, Triple DES, RC5, AES and more.");
+    parser.footer(std::string(main_examples));
+    parser.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    parser.require_subcommand(0, 1);
+    for (const Command* command : commands::all) {
+        parser.add_subcommand(std::string(command->name), std::string(command->summary))->group("Commands");
+    }
+    parser.set_version_flag("-V,--version", std::string("lanecrypt " LANECRYPT_VERSION))
+        ->description("show the version");
+}
+
+void describe_command(CLI::App& parser, const Command& command, std::vector<std::string>& files) {
+    parser.name(concat("lanecrypt ", command.name));
+    parser.description(std::string(command.summary));
+    parser.footer(concat("Examples:\n", command.examples));
+    if (command.takes_files) {
+        const auto store = [&files](const CLI::results_t& names) {
+            files = names;
+            return true;
+        };
+        parser.add_option("FILE", CLI::callback_t(store), "none, or -, is standard input")
+            ->expected(1, -1)
+            ->take_all()
+            ->type_name("");
+    }
 }
 
 } // namespace
 
 const Command* parse_command_line(std::span<char*> argv, Arguments& arguments) {
-    std::vector<std::string> words = words_to_parse(argv);
+    std::vector<std::string> words(argv.begin(), argv.end());
     arguments.words = hide_keys(argv);
+    const Command* const command = take_command(words);
     const std::vector<Option> options = all_options(arguments);
 
-    CLI::App parser("Encrypt and decrypt files and pipes, with IDEA, DES, Triple DES, RC5, AES and more.", "lanecrypt");
+    CLI::App parser;
+    parser.allow_extras();
     parser.set_help_flag("-h,--help", "show this help");
-    parser.set_version_flag("-V,--version", std::string("lanecrypt " LANECRYPT_VERSION))
-        ->description("show the version");
-    parser.allow_extras()->require_subcommand(0, 1)->footer(std::string(main_examples));
     parser.get_formatter()->column_width(32);
-    parser.get_formatter()->label("SUBCOMMAND", "COMMAND");
-    add_options(parser, nullptr, options);
-    for (const Command* command : commands::all) {
-        CLI::App& sub = *parser.add_subcommand(std::string(command->name), std::string(command->summary));
-        sub.group("Commands");
-        // Building every command's options would be a good part of a small file's whole run.
-        if (std::ranges::find(words, command->name) == words.end()) {
-            continue;
-        }
-        sub.footer(concat("Examples:\n", command->examples));
-        add_options(sub, command, options);
-        if (command->takes_files) {
-            // Not through a vector, which CLI11 would fill by splitting a name such as [a,b].
-            const auto store = [&](const CLI::results_t& names) {
-                arguments.files = names;
-                return true;
-            };
-            sub.add_option("FILE", CLI::callback_t(store), "none, or -, is standard input")
-                ->expected(1, -1)
-                ->take_all()
-                ->type_name("");
-        }
-    }
-
+    command != nullptr ? describe_command(parser, *command, arguments.files) : describe_program(parser);
+    add_options(parser, command, options);
     try {
+        std::ranges::reverse(words);
         parser.parse(words);
     } catch (const CLI::CallForVersion& version) {
         print(concat(version.what(), "\n"));
@@ -173,16 +186,13 @@ const Command* parse_command_line(std::span<char*> argv, Arguments& arguments) {
         print(parser.help());
         return nullptr;
     } catch (const CLI::ParseError& error) {
-        throw Error(Failure::usage, printable(error.what()), "give each option once, with its value; see --help");
+        throw Error(Failure::usage, error.what(), "give each option once, with its value; see --help");
     }
-    refuse_leftovers(parser, nullptr, options);
-    for (const Command* command : commands::all) {
-        if (parser.got_subcommand(std::string(command->name))) {
-            refuse_leftovers(*parser.get_subcommand(std::string(command->name)), command, options);
-            return command;
-        }
+    refuse_leftovers(parser, command, options);
+    if (command == nullptr) {
+        throw Error(Failure::usage, "no command given", "try 'lanecrypt encrypt FILE', or 'lanecrypt --help'");
     }
-    throw Error(Failure::usage, "no command given", "try 'lanecrypt encrypt FILE', or 'lanecrypt --help'");
+    return command;
 }
 
 } // namespace lanecrypt::app

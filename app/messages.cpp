@@ -7,6 +7,7 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <unistd.h>
+#include <utf8proc.h>
 
 #include <cstdio>
 #include <set>
@@ -39,7 +40,7 @@ void say(spdlog::level::level_enum level, const std::string& path, const std::st
     const std::scoped_lock lock(screen);
     if (logger().should_log(level)) {
         draw_status("");
-        const std::string line = printable(
+        const std::string line = without_controls(
             concat(level == spdlog::level::warn ? "warning: " : "", path.empty() ? "" : shown_name(path) + ": ", text));
         logger().log(level, spdlog::string_view_t(line));
     }
@@ -64,6 +65,18 @@ void set_verbosity(bool quiet, bool verbose) {
     if (quiet || verbose) {
         logger().set_level(quiet ? spdlog::level::err : spdlog::level::debug);
     }
+}
+
+std::string without_controls(std::string_view text) {
+    std::string shown;
+    while (!text.empty()) {
+        utf8proc_int32_t code = 0;
+        const auto size = utf8proc_iterate(bytes_of(text).data(), static_cast<utf8proc_ssize_t>(text.size()), &code);
+        const std::string_view character = text.substr(0, size > 0 ? static_cast<std::size_t>(size) : 1);
+        shown += size > 0 && utf8proc_category(code) != UTF8PROC_CATEGORY_CC ? character : "?";
+        text.remove_prefix(character.size());
+    }
+    return shown;
 }
 
 std::string shown_name(const std::string& path) { return path == "-" ? "standard input" : path; }

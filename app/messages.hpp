@@ -9,6 +9,8 @@ namespace lanecrypt::app {
 void print(std::string_view data);
 
 void set_verbosity(bool quiet, bool verbose);
+// Control characters, and bytes that are not UTF-8, become question marks.
+std::string without_controls(std::string_view text);
 // "-" is shown as standard input.
 std::string shown_name(const std::string& path);
 // Messages about one file, or about the run if `path` is empty.

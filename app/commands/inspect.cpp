@@ -29,12 +29,12 @@ std::string as_text(const std::string& path, const Facts& facts) {
             if constexpr (std::same_as<Value, bool>) {
                 return value ? "yes" : "no";
             } else {
-                return printable(concat(value));
+                return without_controls(concat(value));
             }
         };
         rows.push_back({label, std::visit(shown, fact.value)});
     }
-    return concat(printable(shown_name(path)), "\n", in_columns("ll", rows));
+    return concat(without_controls(shown_name(path)), "\n", in_columns("ll", rows));
 }
 
 int run(const Arguments& arguments) {
