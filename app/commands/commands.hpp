@@ -21,10 +21,10 @@ struct Command {
 
 namespace commands {
 
-extern const Command encrypt, decrypt, verify, inspect, convert, passwd, keygen, list, selftest, speed;
+extern const Command encrypt, decrypt, verify, inspect, convert, passwd, keygen, mac, digest, list, selftest, speed;
 
-inline constexpr std::array all{&encrypt, &decrypt, &verify, &inspect,  &convert,
-                                &passwd,  &keygen,  &list,   &selftest, &speed};
+inline constexpr std::array all{&encrypt, &decrypt, &verify, &inspect, &convert,  &passwd,
+                                &keygen,  &mac,     &digest, &list,    &selftest, &speed};
 
 } // namespace commands
 } // namespace lanecrypt::app

@@ -2,6 +2,7 @@
 #include "cipher/registry.hpp"
 #include "commands/commands.hpp"
 #include "messages.hpp"
+#include "selftest/checksum_check.hpp"
 #include "selftest/report.hpp"
 #include "settings.hpp"
 
@@ -14,6 +15,12 @@ int run(const Arguments& arguments) {
     SelftestReport report;
     for (const Cipher* cipher : all_ciphers()) {
         report.check_cipher(*cipher, isa_cap(arguments));
+    }
+    for (const DigestAlgorithm& algorithm : all_digests()) {
+        report.add(std::string(algorithm.name), check_digest(algorithm));
+    }
+    for (const std::string& name : mac_names()) {
+        report.add(name, check_mac(parse_mac(name), isa_cap(arguments)));
     }
     if (!arguments.quiet || !report.passed()) {
         print(report.text());

@@ -102,14 +102,7 @@ Bytes DigestAlgorithm::of(ByteView bytes) const {
 
 std::span<const DigestAlgorithm> all_digests() { return algorithms; }
 
-std::vector<std::string> digest_names() {
-    std::vector<std::string> names;
-    names.reserve(algorithms.size());
-    for (const DigestAlgorithm& algorithm : algorithms) {
-        names.emplace_back(algorithm.name);
-    }
-    return names;
-}
+std::vector<std::string> digest_names() { return names_in(algorithms); }
 
 const DigestAlgorithm& digest_named(std::string_view name) { return find_named(algorithms, "digest", name); }
 

@@ -45,14 +45,7 @@ MacKind parse_mac(std::string_view name) { return find_named(macs, "MAC", name).
 
 std::string_view name_of(MacKind kind) { return macs.at(static_cast<std::size_t>(kind)).name; }
 
-std::vector<std::string> mac_names() {
-    std::vector<std::string> names;
-    names.reserve(macs.size());
-    for (const NamedMac& mac : macs) {
-        names.emplace_back(mac.name);
-    }
-    return names;
-}
+std::vector<std::string> mac_names() { return names_in(macs); }
 
 MacPadding parse_mac_padding(std::string_view name) { return find_named(paddings, "MAC padding", name).padding; }
 
