@@ -70,14 +70,20 @@ void add_options(CLI::App& parser, const Command* command, const std::vector<Opt
                 nearest ? concat("did you mean ", *nearest, "?") : concat("see '", program, " --help'"));
 }
 
-void refuse_leftovers(const CLI::App& parser, const Command* command, const std::vector<Option>& options) {
+// Every file after the first is a leftover: given a list to fill, CLI11 would split a name such as [a,b].
+void take_leftovers(const CLI::App& parser, const Command* command, const std::vector<Option>& options,
+                    std::vector<std::string>& files) {
+    bool options_ended = false;
     for (const std::string& word : parser.remaining()) {
-        if (word.starts_with('-') && word.size() > 1 && word != "--") {
+        if (!options_ended && word == "--") {
+            options_ended = true;
+        } else if (!options_ended && word.starts_with('-') && word.size() > 1) {
             refuse_option(word, command, options);
-        }
-        if (word != "--" && command != nullptr) {
+        } else if (command != nullptr && !command->takes_files) {
             throw Error(Failure::usage, concat("'lanecrypt ", command->name, "' takes no files"),
                         concat("see 'lanecrypt ", command->name, " --help'"));
+        } else {
+            files.push_back(word);
         }
     }
 }
@@ -188,7 +194,7 @@ const Command* parse_command_line(std::span<char*> argv, Arguments& arguments) {
     } catch (const CLI::ParseError& error) {
         throw Error(Failure::usage, error.what(), "give each option once, with its value; see --help");
     }
-    refuse_leftovers(parser, command, options);
+    take_leftovers(parser, command, options, arguments.files);
     if (command == nullptr) {
         throw Error(Failure::usage, "no command given", "try 'lanecrypt encrypt FILE', or 'lanecrypt --help'");
     }
