@@ -1,0 +1,106 @@
+#include "codec/decompress.hpp"
+
+#include <bzlib.h>
+#include <lanecrypt/error.hpp>
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <algorithm>
+#include <new>
+
+namespace lanecrypt {
+namespace {
+
+[[noreturn]] void refuse_damaged() { throw Error(Failure::data, "the compressed data is damaged", "get a good copy"); }
+
+class Inflater final : public Decompressor {
+public:
+    // zlib takes the kind of wrapping from the sign and the high bits of the window size.
+    Inflater(int window_bits, Sink& next) : Decompressor(next) {
+        if (inflateInit2(&stream_, window_bits) != Z_OK) {
+            throw std::bad_alloc();
+        }
+    }
+    ~Inflater() override { inflateEnd(&stream_); }
+
+private:
+    Progress step(ByteView in, MutableBytes out) override {
+        stream_.next_in = in.data();
+        stream_.avail_in = static_cast<uInt>(in.size());
+        stream_.next_out = out.data();
+        stream_.avail_out = static_cast<uInt>(out.size());
+        const int status = inflate(&stream_, Z_NO_FLUSH);
+        if (status == Z_MEM_ERROR) {
+            throw std::bad_alloc();
+        }
+        if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR) {
+            refuse_damaged();
+        }
+        return {in.size() - stream_.avail_in, out.size() - stream_.avail_out, status == Z_STREAM_END};
+    }
+
+    z_stream stream_{};
+};
+
+class Bunzipper final : public Decompressor {
+public:
+    explicit Bunzipper(Sink& next) : Decompressor(next) {
+        if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) {
+            throw std::bad_alloc();
+        }
+    }
+    ~Bunzipper() override { BZ2_bzDecompressEnd(&stream_); }
+
+private:
+    Progress step(ByteView in, MutableBytes out) override {
+        stream_.next_in = const_cast<char*>(text_of(in).data()); // only read
+        stream_.avail_in = static_cast<unsigned>(in.size());
+        stream_.next_out = reinterpret_cast<char*>(out.data());
+        stream_.avail_out = static_cast<unsigned>(out.size());
+        const int status = BZ2_bzDecompress(&stream_);
+        if (status == BZ_MEM_ERROR) {
+            throw std::bad_alloc();
+        }
+        if (status != BZ_OK && status != BZ_STREAM_END) {
+            refuse_damaged();
+        }
+        return {in.size() - stream_.avail_in, out.size() - stream_.avail_out, status == BZ_STREAM_END};
+    }
+
+    bz_stream stream_{};
+};
+
+} // namespace
+
+void Decompressor::write(ByteView bytes) {
+    // A full buffer may mean that more output is waiting, even with no input left.
+    for (bool full = false; !ended_ && (full || !bytes.empty());) {
+        const Progress progress = step(bytes.first(std::min(bytes.size(), mebibyte)), buffer_);
+        bytes = bytes.subspan(progress.consumed);
+        ended_ = progress.ended;
+        full = progress.produced == buffer_.size();
+        next_.write({buffer_.data(), progress.produced});
+    }
+    trailing_size_ += bytes.size();
+}
+
+void Decompressor::finish() const {
+    if (!ended_) {
+        throw Error(Failure::data, "truncated: the compressed data stops short of its end", "get a complete copy");
+    }
+}
+
+std::unique_ptr<Decompressor> make_decompressor(Compression compression, Sink& next) {
+    switch (compression) {
+    case Compression::deflate:
+        return std::make_unique<Inflater>(-MAX_WBITS, next);
+    case Compression::zlib:
+        return std::make_unique<Inflater>(MAX_WBITS, next);
+    case Compression::gzip:
+        return std::make_unique<Inflater>(MAX_WBITS + 16, next);
+    default:
+        return std::make_unique<Bunzipper>(next);
+    }
+}
+
+} // namespace lanecrypt

@@ -1,0 +1,40 @@
+// Decompression of pushed data, by zlib and libbz2. Memory doesn't depend on the data: bzip2's 4 MB is the most.
+#pragma once
+
+#include "stream/io.hpp"
+
+#include <memory>
+
+namespace lanecrypt {
+
+enum class Compression : std::uint8_t { deflate, zlib, gzip, bzip2 };
+
+// Damage is a data error. Bytes after the end of the compressed stream are counted and dropped.
+class Decompressor : public Sink {
+public:
+    void write(ByteView bytes) final;
+    // A data error unless the stream has ended.
+    void finish() const;
+    [[nodiscard]] std::uint64_t trailing_size() const { return trailing_size_; }
+
+protected:
+    struct Progress {
+        std::size_t consumed;
+        std::size_t produced;
+        bool ended;
+    };
+
+    explicit Decompressor(Sink& next) : next_(next) {}
+
+private:
+    virtual Progress step(ByteView in, MutableBytes out) = 0;
+
+    Sink& next_;
+    Bytes buffer_ = Bytes(128 * kibibyte);
+    bool ended_ = false;
+    std::uint64_t trailing_size_ = 0;
+};
+
+std::unique_ptr<Decompressor> make_decompressor(Compression compression, Sink& next);
+
+} // namespace lanecrypt

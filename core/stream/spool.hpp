@@ -1,0 +1,23 @@
+// Keeps a stream so that it can be read again: a short one in memory, a long one in a file with no name
+// under $TMPDIR. For ciphertext only.
+#pragma once
+
+#include "stream/descriptor.hpp"
+#include "stream/io.hpp"
+
+namespace lanecrypt {
+
+class Spool final : public Sink, public Source {
+public:
+    void write(ByteView bytes) override;
+    // Ends the writing.
+    void rewind();
+    std::size_t read_some(MutableBytes buffer) override;
+
+private:
+    Bytes memory_;
+    std::optional<MemorySource> from_memory_;
+    Descriptor file_;
+};
+
+} // namespace lanecrypt
