@@ -1,6 +1,10 @@
 #include "formats/dispatch.hpp"
 
 #include "base/text.hpp"
+#include "formats/jasypt/jasypt.hpp"
+#include "formats/mcrypt/mcrypt.hpp"
+#include "formats/openpgp/openpgp.hpp"
+#include "formats/openssl/openssl.hpp"
 #include "formats/raw.hpp"
 #include "formats/sealed/sealed.hpp"
 
@@ -13,7 +17,8 @@ namespace lanecrypt {
 namespace {
 
 // Recognition goes in this order, so a weak signature comes last.
-constexpr std::array formats{&sealed::format, &raw::format};
+constexpr std::array formats{&sealed::format, &openssl::format, &mcrypt::format,
+                             &jasypt::format, &openpgp::format, &raw::format};
 
 const Format* recognised(FileStart start, const Format* only) {
     const auto* const found = std::ranges::find_if(formats, [&](const Format* format) {

@@ -89,8 +89,7 @@ std::size_t MessageCipher::unpadded_size(ByteView plain) const {
     }
     const std::size_t length = pkcs5_length(last);
     if (length == 0) {
-        throw Error(Failure::data, "bad padding: a wrong key, cipher or mode, or damaged data",
-                    "if the writer used zero padding, try -p zero");
+        throw BadPadding();
     }
     return plain.size() - length;
 }

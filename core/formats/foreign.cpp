@@ -1,0 +1,43 @@
+#include "formats/foreign.hpp"
+
+#include "base/text.hpp"
+#include "cipher/registry.hpp"
+#include "modes/padding.hpp"
+
+#include <lanecrypt/error.hpp>
+
+namespace lanecrypt {
+
+CipherSpec cipher_of_file(std::string_view name) {
+    if (is_missing_cipher(name)) {
+        throw Error(Failure::data,
+                    concat("it uses ", printable(name), ", a known cipher that lanecrypt does not support"),
+                    "open it with the tool that wrote it");
+    }
+    const auto cipher = name.find('/') == std::string_view::npos ? find_cipher(name) : std::nullopt;
+    if (!cipher) {
+        throw Error(Failure::data, concat("it names an unknown cipher, '", printable(name), "'"),
+                    "its header may be damaged");
+    }
+    return *cipher;
+}
+
+void note_ignored_scheme(const Scheme& named, const Job& job) {
+    if (job.options.cipher.value_or(named.cipher) != named.cipher ||
+        job.options.mode.value_or(named.mode) != named.mode) {
+        job.notes.warn("the file names its own cipher and mode, " + named.name() +
+                       ", so the options for them are ignored");
+    }
+}
+
+void decrypt_unchecked(const Keying& keying, Reader& input, Sink& output, const Job& job, std::string_view what,
+                       const std::string& hint) {
+    try {
+        decrypt_bare(keying, input, output, job);
+    } catch (const BadPadding&) {
+        throw Error(Failure::data, "bad padding: a wrong passphrase, cipher or KDF, or damaged data", hint);
+    }
+    job.note_no_integrity_check(what);
+}
+
+} // namespace lanecrypt

@@ -1,0 +1,231 @@
+// The pipeline pushes plaintext, so each layer is a sink that writes to the layer inside it.
+#include "formats/openpgp/contents.hpp"
+
+#include "base/text.hpp"
+#include "codec/decompress.hpp"
+#include "formats/openpgp/packet.hpp"
+#include "stream/filters.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace lanecrypt::openpgp {
+namespace {
+
+// What all the layers of one message share.
+struct Contents {
+    Sink& output;
+    bool authenticated;
+    std::size_t packets = 0;
+    bool has_literal = false;
+    bool has_signature = false;
+};
+
+class Body : public Sink {
+public:
+    virtual void finish() {}
+};
+
+class Skipped final : public Body {
+public:
+    void write(ByteView bytes) override {
+        size_ += bytes.size();
+        if (size_ > largest_side_packet) {
+            refuse_over_limit("a signature or padding of over 64 KiB");
+        }
+    }
+
+private:
+    std::uint64_t size_ = 0;
+};
+
+// Kind, length of the file name, the name and a date, then the data. The name is never used.
+class Literal final : public Body {
+public:
+    explicit Literal(Sink& output) : output_(output) {}
+
+    void write(ByteView bytes) override {
+        for (; !bytes.empty() && !in_data(); bytes = bytes.subspan(1)) {
+            preface_.push_back(bytes[0]);
+        }
+        if (bytes.empty()) {
+            return;
+        }
+        if (preface_[0] == 't' || preface_[0] == 'u') {
+            write_text(text_of(bytes));
+        } else {
+            output_.write(bytes);
+        }
+    }
+
+    void finish() override {
+        if (!in_data()) {
+            refuse_malformed("its literal packet is too short");
+        }
+        output_.write(bytes_of(after_cr_ ? "\r" : ""));
+    }
+
+private:
+    [[nodiscard]] bool in_data() const { return preface_.size() >= 2 && preface_.size() == 6U + preface_[1]; }
+
+    // Text is stored with CRLF. A CR waits until the next byte shows whether it ends a line.
+    void write_text(std::string_view text) {
+        while (!text.empty()) {
+            if (after_cr_ && text[0] != '\n') {
+                output_.write(bytes_of("\r"));
+            }
+            const std::string_view line = text.substr(0, text.find('\r'));
+            output_.write(bytes_of(line));
+            after_cr_ = line.size() < text.size();
+            text.remove_prefix(line.size() + (after_cr_ ? 1 : 0));
+        }
+    }
+
+    Sink& output_;
+    Bytes preface_;
+    bool after_cr_ = false;
+};
+
+// A run of packets.
+class Packets final : public Body {
+public:
+    Packets(Contents& contents, std::size_t depth) : contents_(contents), depth_(depth) {}
+
+    void write(ByteView bytes) override {
+        while (!bytes.empty()) {
+            const auto size = static_cast<std::size_t>(std::min<std::uint64_t>(length_.size, bytes.size()));
+            if (size == 0) {
+                read_framing(bytes[0]);
+            } else {
+                body_->write(bytes.first(size));
+                length_.size -= size;
+            }
+            bytes = bytes.subspan(std::max<std::size_t>(size, 1));
+            if (body_ && length_.size == 0 && length_.kind == Length::Kind::final) {
+                std::exchange(body_, nullptr)->finish();
+            }
+        }
+    }
+
+    void finish() override {
+        if (!framing_.empty() || (body_ && length_.kind != Length::Kind::to_the_end)) {
+            refuse_truncated("inside a packet within its encrypted data");
+        }
+        if (body_) {
+            body_->finish();
+        }
+    }
+
+private:
+    // Takes one byte of a header, or of the length that follows a partial body.
+    void read_framing(Byte byte) {
+        framing_.push_back(byte);
+        if (body_) {
+            if (const auto length = parse_length(framing_)) {
+                length_ = *length;
+                framing_.clear();
+            }
+        } else if (!starts_packet(framing_[0])) {
+            refuse_malformed("its encrypted data holds something other than packets");
+        } else if (const auto header = parse_header(framing_)) {
+            body_ = open(header->tag);
+            length_ = header->length;
+            framing_.clear();
+        }
+    }
+
+    std::unique_ptr<Body> open(Tag tag);
+
+    Contents& contents_;
+    std::size_t depth_;
+    Bytes framing_;
+    std::unique_ptr<Body> body_;
+    Length length_; // what is left of it
+};
+
+// The number of an algorithm, then packets compressed with it.
+class Compressed final : public Body {
+public:
+    Compressed(Contents& contents, std::size_t depth) : contents_(contents), inside_(contents, depth) {
+        if (depth > deepest_compression) {
+            refuse_over_limit(concat("compression nested over ", deepest_compression, " deep"));
+        }
+    }
+
+    void write(ByteView bytes) override {
+        if (!std::exchange(started_, true)) {
+            start(bytes[0]);
+            bytes = bytes.subspan(1);
+        }
+        (decompressor_ ? static_cast<Sink&>(*decompressor_) : inside_).write(bytes);
+    }
+
+    void finish() override {
+        if (decompressor_) {
+            decompressor_->finish();
+            if (decompressor_->trailing_size() > 0 && !contents_.authenticated) {
+                refuse_malformed("trailing data after its compressed data");
+            }
+        }
+        inside_.finish();
+    }
+
+private:
+    void start(Byte number) {
+        constexpr std::array algorithms{Compression::deflate, Compression::zlib, Compression::bzip2};
+        if (number > algorithms.size()) {
+            refuse_malformed(concat("it names the unknown compression ", number));
+        }
+        if (number > 0) {
+            decompressor_ = make_decompressor(algorithms.at(number - 1U), inside_);
+        }
+    }
+
+    Contents& contents_;
+    Packets inside_;
+    std::unique_ptr<Decompressor> decompressor_;
+    bool started_ = false;
+};
+
+std::unique_ptr<Body> Packets::open(Tag tag) {
+    if (++contents_.packets > most_packets) {
+        refuse_over_limit(concat("over ", most_packets, " packets within its encrypted data"));
+    }
+    switch (tag) {
+    case Tag::literal:
+        if (std::exchange(contents_.has_literal, true)) {
+            refuse_malformed("it holds more than one literal packet");
+        }
+        return std::make_unique<Literal>(contents_.output);
+    case Tag::compressed:
+        return std::make_unique<Compressed>(contents_, depth_ + 1);
+    case Tag::signature:
+    case Tag::one_pass_signature:
+        contents_.has_signature = true;
+        return std::make_unique<Skipped>();
+    case Tag::marker:
+    case Tag::padding:
+        return std::make_unique<Skipped>();
+    default:
+        refuse_malformed(concat("its encrypted data holds a packet of type ", static_cast<unsigned>(tag)));
+    }
+}
+
+} // namespace
+
+void unpack_contents(Sink& output, const Job& job, bool authenticated, const std::function<void(Sink&)>& produce) {
+    GatheringSink gathered(output);
+    Contents contents{gathered, authenticated};
+    Packets packets(contents, 0);
+    produce(packets);
+    packets.finish();
+    if (!contents.has_literal) {
+        refuse_malformed("it holds no literal packet");
+    }
+    gathered.flush();
+    if (contents.has_signature) {
+        job.notes.warn("the message is signed, and lanecrypt doesn't check signatures");
+    }
+}
+
+} // namespace lanecrypt::openpgp

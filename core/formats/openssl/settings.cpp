@@ -1,0 +1,66 @@
+#include "formats/openssl/settings.hpp"
+
+#include "base/text.hpp"
+#include "kdf/hash_chains.hpp"
+#include "kdf/kdf_name.hpp"
+#include "kdf/pbkdf2.hpp"
+
+#include <lanecrypt/error.hpp>
+
+namespace lanecrypt::openssl {
+namespace {
+
+constexpr std::string_view cr_suffix = ",cr";
+
+// OpenSSL gives 16 bytes to every cipher that takes a key of any length.
+std::size_t key_size(const Scheme& scheme) {
+    const Range& sizes = scheme.cipher.cipher->key_sizes;
+    return sizes.step == 1 && sizes.holds(16) ? 16 : sizes.most;
+}
+
+} // namespace
+
+Kdf Kdf::parse(std::string_view text) {
+    constexpr std::uint32_t usual_count = 10000;
+    const bool trailing_cr = lower_case(text).ends_with(cr_suffix);
+    const KdfName name = KdfName::parse(text.substr(0, text.size() - (trailing_cr ? cr_suffix.size() : 0)));
+    const std::size_t dash = name.stem.find('-');
+    const std::string family = name.stem.substr(0, dash);
+    if (dash == std::string::npos || (family != "pbkdf2" && (family != "evp" || name.count))) {
+        throw Error(Failure::usage, concat("the openssl format has no KDF '", printable(text), "'"),
+                    "give evp-DIGEST or pbkdf2-DIGEST:COUNT, as in evp-md5 or pbkdf2-sha256:10000");
+    }
+    const DigestAlgorithm& digest = digest_named(name.stem.substr(dash + 1));
+    if (family == "pbkdf2" && digest.libcrypto_name == nullptr) {
+        throw Error(Failure::usage, concat("PBKDF2 isn't available with ", digest.name),
+                    "use md5, ripemd160 or one of the SHA digests");
+    }
+    return {&digest, family == "pbkdf2" ? name.count.value_or(usual_count) : 0, trailing_cr};
+}
+
+std::string Kdf::name() const {
+    return concat(pbkdf2_count == 0 ? concat("evp-", digest->name) : concat("pbkdf2-", digest->name, ":", pbkdf2_count),
+                  trailing_cr ? cr_suffix : "");
+}
+
+Secret Kdf::derive(ByteView passphrase, ByteView salt, std::size_t size) const {
+    Secret with_cr(passphrase.size() + 1);
+    copy_bytes(passphrase, with_cr.data());
+    with_cr.bytes().back() = '\r';
+    const ByteView used = trailing_cr ? with_cr.view() : passphrase;
+    return pbkdf2_count == 0 ? evp_bytes_to_key(*digest, used, salt, size)
+                             : pbkdf2(*digest, used, salt, pbkdf2_count, size);
+}
+
+std::size_t derived_size(const Scheme& scheme) { return key_size(scheme) + scheme.usual_iv_size(); }
+
+Keying keying_from(const Scheme& scheme, ByteView derived) {
+    return {scheme, derived.first(key_size(scheme)), derived.subspan(key_size(scheme), scheme.usual_iv_size())};
+}
+
+Scheme scheme_with_defaults(CipherSpec cipher, const FormatOptions& options) {
+    const bool needs_mode = !options.mode && !cipher.cipher->is_stream();
+    return Scheme::checked(cipher, needs_mode ? ModeSpec{ModeKind::cbc} : options.mode, options.padding);
+}
+
+} // namespace lanecrypt::openssl

@@ -1,0 +1,131 @@
+"""The .nc files of the installed mcrypt, and one built here so that damage is tested without it."""
+
+import hashlib
+
+import pytest
+from conftest import listing, noise, run, write
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+from foreign import (
+    PASSPHRASE,
+    converted,
+    decrypt,
+    decrypt_file,
+    facts,
+    flipped,
+    needs,
+    peer,
+    refused,
+    with_passphrase,
+)
+
+PLAIN = noise(1001)
+
+
+def mcrypt(plain, *args, passphrase=PASSPHRASE):
+    return peer("mcrypt", "--quiet", "--force", *args, "--key", passphrase, given=plain)
+
+
+def built(plain, algorithm=b"rijndael-128"):
+    salt, iv = noise(20, 1), noise(16, 2)
+    key = hashlib.sha1(salt + PASSPHRASE.encode()).digest()[:16]
+    body = plain + hashlib.sha1(plain).digest()
+    used = len(body) % 16
+    encrypted = Cipher(algorithms.AES(key), modes.CBC(iv)).encryptor().update(body + bytes(15 - used) + bytes([used]))
+    return b"\0m\x03\x40" + algorithm + b"\0\x10\0cbc\0mcrypt-sha1\0\x15" + salt + b"sha1\0" + iv + encrypted
+
+
+@needs("mcrypt")
+@pytest.mark.parametrize(
+    "options",
+    [
+        *(f"-a tripledes -m {mode}" for mode in "ecb cbc ctr cfb ofb ncfb nofb".split()),
+        *(f"-a {cipher}" for cipher in "des blowfish blowfish-compat cast-128".split()),
+        *(f"-a rijndael-128 -s {size}" for size in (16, 24, 32)),
+        *(f"-h {name}" for name in "crc32 crc32b adler32 md2 md4 md5 sha224 sha256 sha384 sha512".split()),
+        *(f"-h {name}" for name in "ripemd128 ripemd160 tiger snefru128 snefru256".split()),
+        *(f"-o {name}" for name in ("asis", "mcrypt-md5")),
+        *(
+            f"-o s2k-{form}-{digest}"
+            for form in ("simple", "salted", "isalted")
+            for digest in ("md5", "sha1", "ripemd")
+        ),
+        "-a des -o asis",
+        "-a arcfour -m stream",
+        "--noiv",
+    ],
+)
+def test_what_mcrypt_writes(options):
+    assert decrypt(mcrypt(PLAIN, *options.split())).stdout == PLAIN
+
+
+@needs("mcrypt")
+@pytest.mark.parametrize("mode", ["cbc", "ncfb", "ctr", "nofb"])
+@pytest.mark.parametrize("size", [0, 11, 12, 13, 1_500_001])
+def test_sizes_from_files_and_pipes(size, mode):
+    data = mcrypt(noise(size), "-m", mode)
+    assert decrypt(data).stdout == decrypt_file(data).stdout == noise(size)
+
+
+@needs("mcrypt")
+@pytest.mark.parametrize("checksum", ["crc32", "sha1", "sha512"])
+@pytest.mark.parametrize("cipher", ["des", "rijndael-128"])
+def test_ncfb_with_a_checksum_that_starts_inside_a_block(cipher, checksum):
+    for size in range(1, 17):
+        data = mcrypt(noise(size), "-a", cipher, "-m", "ncfb", "-h", checksum)
+        assert decrypt(data).stdout == noise(size)
+    assert "checksum" in refused(flipped(data, -1))
+
+
+@needs("mcrypt")
+def test_a_key_in_hex():
+    assert decrypt(mcrypt(PLAIN, "-o", "hex", passphrase="0123abcd"), passphrase="0123abcd").stdout == PLAIN
+
+
+@needs("mcrypt")
+def test_its_openpgp_form():
+    assert decrypt(mcrypt(PLAIN, "--openpgp", "-a", "cast-128"), "--allow-unauthenticated").stdout == PLAIN
+
+
+@needs("mcrypt")
+@pytest.mark.parametrize("options", ["-a twofish", "-a rijndael-256", "-o pkdes", "-h whirlpool"])
+def test_what_is_lacking_is_named(options):
+    error = refused(mcrypt(PLAIN, *options.split()))
+    assert options.split()[1] in error and "does not support" in error
+
+
+def test_nothing_is_released_before_the_checksum_holds():
+    data = built(noise(1_500_000))
+    assert decrypt(data).stdout == noise(1_500_000)
+    assert "checksum" in refused(flipped(data, -100))
+    assert decrypt_file(flipped(data, -100), status=1).stdout == b""
+    assert "wrong passphrase" in refused(data, passphrase="wrong")
+
+
+def test_every_change_and_truncation_is_refused():
+    data = built(b"pay 10")
+    for index in range(len(data)):
+        refused(data[:index])
+        refused(flipped(data, index))
+
+
+def test_names_that_are_not_text_stay_off_the_terminal():
+    assert "\x1b" not in refused(built(PLAIN, b"\x1b[2J"))
+    assert "unknown cipher" in refused(built(PLAIN, b"rc5/999"))
+
+
+def test_verify_and_default_names():
+    write("notes.txt.nc", built(PLAIN))
+    with_passphrase("verify", "notes.txt.nc")
+    assert with_passphrase("decrypt", "notes.txt.nc").messages == ""
+    assert listing() == ["notes.txt", "notes.txt.nc"]
+    assert "does not support" in run("decrypt", given=built(PLAIN, b"serpent"), status=1).messages
+
+
+def test_inspect():
+    found = facts(built(PLAIN))
+    wanted = {"format": "mcrypt", "cipher": "aes-128", "mode": "cbc", "kdf": "mcrypt-sha1", "integrity": "sha1"}
+    assert {name: found[name] for name in wanted} == wanted
+
+
+def test_convert():
+    assert converted("old.nc", built(PLAIN)) == PLAIN
