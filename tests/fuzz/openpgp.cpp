@@ -1,0 +1,55 @@
+// Each input is tried as a whole message, and as the packets inside one, which the MDC would otherwise shield.
+#include "formats/openpgp/armor.hpp"
+#include "formats/openpgp/contents.hpp"
+#include "formats/openpgp/envelope.hpp"
+#include "support/foreign.hpp"
+
+#include <algorithm>
+
+using namespace lanecrypt;
+
+namespace {
+
+Bytes without_armor(ByteView file) {
+    MemorySource source(file);
+    Reader text(source);
+    MemorySink packets;
+    if (openpgp::has_armor(text.peek(openpgp::ArmorSource::longest_preamble))) {
+        openpgp::ArmorSource armor(text);
+        copy_all(armor, packets);
+    } else {
+        copy_all(text, packets);
+    }
+    return packets.bytes;
+}
+
+// The limit on S2K work allows seconds, which would starve the fuzzer.
+bool is_quick(ByteView packets) {
+    MemorySource source(packets);
+    Reader reader(source);
+    return std::ranges::all_of(openpgp::Envelope::read(reader).passphrases,
+                               [](const auto& packet) { return packet.s2k.count <= 64 * kibibyte; });
+}
+
+} // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    const ByteView file(data, size);
+    FormatOptions options;
+    options.allow_unauthenticated = true;
+    fuzz::inspect_as("openpgp", file);
+    fuzz::failure_of([&] {
+        if (is_quick(without_armor(file))) {
+            fuzz::decrypt_as("openpgp", file, options);
+        }
+    });
+    fuzz::with_job(options, [&](Sink& output, const Job& job) {
+        openpgp::unpack_contents(output, job, size % 2 == 0, [&](Sink& packets) {
+            const std::size_t piece = 1 + (size % 61);
+            for (std::size_t at = 0; at < size; at += piece) {
+                packets.write(file.subspan(at, std::min(piece, size - at)));
+            }
+        });
+    });
+    return 0;
+}
