@@ -22,7 +22,7 @@ def peer(*args, given=b""):
 
 
 def prose(size, seed=0):
-    words = "the ledger of a harbour was kept in Winter, and 1987 invoices.\n".split(" ")
+    words = ("the", "ledger", "of", "a", "harbour", "was", "kept", "in", "Winter,", "and", "1987", "invoices.\n")
     return " ".join(random.Random(seed).choices(words, k=size)).encode()[:size]
 
 

@@ -38,11 +38,12 @@ def built(plain, algorithm=b"rijndael-128"):
 @pytest.mark.parametrize(
     "options",
     [
-        *(f"-a tripledes -m {mode}" for mode in "ecb cbc ctr cfb ofb ncfb nofb".split()),
-        *(f"-a {cipher}" for cipher in "des blowfish blowfish-compat cast-128".split()),
+        *(f"-a tripledes -m {mode}" for mode in ("ecb", "cbc", "ctr", "cfb", "ofb", "ncfb", "nofb")),
+        *(f"-a {cipher}" for cipher in ("des", "blowfish", "blowfish-compat", "cast-128")),
         *(f"-a rijndael-128 -s {size}" for size in (16, 24, 32)),
-        *(f"-h {name}" for name in "crc32 crc32b adler32 md2 md4 md5 sha224 sha256 sha384 sha512".split()),
-        *(f"-h {name}" for name in "ripemd128 ripemd160 tiger snefru128 snefru256".split()),
+        *(f"-h {name}" for name in ("crc32", "crc32b", "adler32", "md2", "md4", "md5")),
+        *(f"-h sha{bits}" for bits in (224, 256, 384, 512)),
+        *(f"-h {name}" for name in ("ripemd128", "ripemd160", "tiger", "snefru128", "snefru256")),
         *(f"-o {name}" for name in ("asis", "mcrypt-md5")),
         *(
             f"-o s2k-{form}-{digest}"

@@ -43,9 +43,9 @@ def gpg():
 @pytest.mark.parametrize(
     "options",
     [
-        *(f"--cipher-algo {name}" for name in "IDEA 3DES CAST5 BLOWFISH AES AES192 AES256".split()),
-        *(f"--s2k-digest-algo {name}" for name in "MD5 SHA1 RIPEMD160 SHA224 SHA256 SHA384 SHA512".split()),
-        *(f"--compress-algo {name}" for name in "none zip zlib bzip2".split()),
+        *(f"--cipher-algo {name}" for name in ("IDEA", "3DES", "CAST5", "BLOWFISH", "AES", "AES192", "AES256")),
+        *(f"--s2k-digest-algo {name}" for name in ("MD5", "SHA1", "RIPEMD160", "SHA224", "SHA256", "SHA384", "SHA512")),
+        *(f"--compress-algo {name}" for name in ("none", "zip", "zlib", "bzip2")),
         "--s2k-mode 0",
         "--s2k-mode 1",
         "--armor",
@@ -82,11 +82,11 @@ def test_gpg_reads_the_messages_built_here(gpg):
     assert gpg("--decrypt", given=pgp.armored(data)) == PLAIN
 
 
-def pgp2(packets, digest, frame=pgp.old_packet):
-    def idea(key, data, iv=bytes(8)):
-        return run("encrypt", "--raw", "-c", "idea-cfb", "-K", key.hex(), "--iv", iv.hex(), given=data).stdout
+def pgp2(packets, digest, frame=pgp.old_packet, cipher="idea"):
+    def cfb(key, data, iv=bytes(8)):
+        return run("encrypt", "--raw", "-c", f"{cipher}-cfb", "-K", key.hex(), "--iv", iv.hex(), given=data).stdout
 
-    return pgp.without_mdc(packets, hashlib.new(digest, PASSPHRASE.encode()).digest()[:16], frame, idea, block=8)
+    return pgp.without_mdc(packets, hashlib.new(digest, PASSPHRASE.encode()).digest()[:16], frame, cfb, block=8)
 
 
 @pytest.mark.parametrize("digest", ["md5", "sha1"])
@@ -96,6 +96,13 @@ def test_pgp_2(digest, frame, size):
     data = pgp2(pgp.compressed(pgp.literal(noise(size), frame=pgp.old_packet), 1, OPEN_ENDED), digest, frame)
     assert decrypt(data, UNCHECKED).stdout == decrypt_file(data, UNCHECKED).stdout == noise(size)
     assert "wrong passphrase" in refused(data, UNCHECKED, passphrase="wrong", status=4)
+
+
+def test_the_layout_of_pgp_2_with_another_cipher():
+    data = pgp2(LITERAL, "sha1", cipher="cast5")
+    assert "give -c" in refused(data, UNCHECKED, status=4)
+    assert decrypt(data, UNCHECKED, "-c", "cast5").stdout == PLAIN
+    assert "truncated" in refused(data[:-1], UNCHECKED, "-c", "cast5", "--format", "openpgp")
 
 
 def test_text_is_not_taken_for_pgp_2():

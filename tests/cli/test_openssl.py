@@ -20,8 +20,11 @@ def openssl(*args, given):
 @needs("openssl")
 @pytest.mark.parametrize(
     "cipher",
-    "aes-128-ecb aes-192-cfb8 aes-256-ctr aes-256-ofb aes-128-cfb1 des-cbc des-ede-cbc des-ede3-cbc des-ede3-cfb "
-    "des-ede3 desx-cbc bf-cbc bf-ofb cast5-cfb rc4".split(),
+    [
+        *("aes-128-ecb", "aes-192-cfb8", "aes-256-ctr", "aes-256-ofb", "aes-128-cfb1"),
+        *("des-cbc", "des-ede-cbc", "des-ede3-cbc", "des-ede3-cfb", "des-ede3", "desx-cbc"),
+        *("bf-cbc", "bf-ofb", "cast5-cfb", "rc4"),
+    ],
 )
 def test_ciphers_go_both_ways(cipher):
     ours = ("-c", cipher, "--kdf", "evp-md5")

@@ -40,7 +40,7 @@ Trial Sample::judge(const Keying& keying, MessageCipher& cipher) const {
     cipher.update(ciphertext, trial.plaintext.data());
     if (whole_ && in_blocks && scheme.padding == Padding::pkcs5) {
         const std::size_t padding = padding_size(keying, cipher);
-        trial.ends_badly = padding == 0;
+        trial.ending = padding == 0 ? Ending::wrong : Ending::right;
         trial.bits = 8 * static_cast<double>(padding);
         trial.plaintext.resize(std::min(trial.plaintext.size(), buffered_.size() - padding));
     }

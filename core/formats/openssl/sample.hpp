@@ -6,10 +6,13 @@
 
 namespace lanecrypt::openssl {
 
+// What the length and the padding say, where the mode has any and the end has been seen.
+enum class Ending : std::uint8_t { wrong, unknown, right };
+
 struct Trial {
     Bytes plaintext;
-    double bits = 0;           // of evidence for the key
-    bool ends_badly = false;   // the length or the padding is wrong
+    double bits = 0; // of evidence for the key
+    Ending ending = Ending::unknown;
     bool starts_badly = false; // one block of noise, then text: the right key with a wrong IV
 };
 

@@ -21,7 +21,7 @@ constexpr double margin = 24;
 constexpr std::size_t short_sample = kibibyte;
 constexpr std::size_t long_sample = 256 * kibibyte;
 constexpr std::size_t most_finalists = 6;
-constexpr std::size_t most_listed = 8;
+constexpr std::size_t most_listed = 12;
 
 struct Derivation {
     Kdf kdf;
@@ -36,7 +36,7 @@ struct Candidate {
 
 void rank(std::vector<Candidate>& candidates) {
     std::ranges::stable_sort(candidates, std::greater{},
-                             [](const Candidate& one) { return std::pair(one.trial.bits, !one.trial.ends_badly); });
+                             [](const Candidate& one) { return std::pair(one.trial.bits, one.trial.ending); });
 }
 
 class Search {
@@ -89,13 +89,15 @@ public:
     }
 
     [[noreturn]] void refuse_all() const {
-        // One byte of valid padding is the least that is worth a line.
-        list_possible(candidates_, 8);
+        // Valid padding proves little, but in a padded mode it rules out all but one in 256.
+        list_possible(candidates_, [&](const Trial& trial) {
+            return trial.ending == Ending::right || (trial.ending == Ending::unknown && trial.bits >= luck() + 4);
+        });
         throw Error(Failure::data,
                     concat("none of ", tried(),
                            " usual settings clearly fits: the passphrase is wrong, the settings "
                            "are unusual, or the plaintext is too short or random to judge"),
-                    "check the passphrase, or give both -c and --kdf");
+                    "check the passphrase and any --salt-size, or give both -c and --kdf");
     }
 
 private:
@@ -132,7 +134,7 @@ private:
         candidate.trial = sample.judge(keying, ciphers_[candidate.scheme]);
     }
 
-    // A fit that ends badly still wins: decrypting it then reports the truncation or damage.
+    // A fit with a wrong ending still wins: decrypting it then reports the truncation or damage.
     [[nodiscard]] bool stands_out(const std::vector<Candidate>& ranked, const Sample& sample) const {
         if (ranked.empty() || ranked.front().trial.starts_badly) {
             return false;
@@ -156,10 +158,11 @@ private:
         return {schemes_[fit.scheme], Secret(fit.derivation->bytes.view())};
     }
 
-    void list_possible(const std::vector<Candidate>& ranked, double least_bits) const {
+    void list_possible(const std::vector<Candidate>& ranked,
+                       const std::function<bool(const Trial&)>& is_possible) const {
         std::size_t listed = 0;
         for (const Candidate& candidate : ranked) {
-            if (candidate.trial.bits >= least_bits && !candidate.trial.ends_badly && listed++ < most_listed) {
+            if (is_possible(candidate.trial) && listed++ < most_listed) {
                 job_.notes.tell("still possible: " + options_of(candidate));
             }
         }
@@ -172,7 +175,9 @@ private:
                         concat(options_of(best), " fits all but the first block: it is damaged, or had its own -iv"),
                         "give those options to decrypt it as it is");
         }
-        list_possible(ranked, best.trial.bits - margin);
+        list_possible(ranked, [&](const Trial& trial) {
+            return trial.ending != Ending::wrong && trial.bits > best.trial.bits - margin;
+        });
         throw Error(Failure::data, "the passphrase is right, but several settings fit the start of the data alike",
                     concat("try each, as in ", options_of(best), ", and check the whole result"));
     }
