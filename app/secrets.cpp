@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t longest_secret = mebibyte;
 
 // A passphrase is read a byte at a time, so that what follows its line stays in the pipe.
-Secret read_secret(const Descriptor& from, const std::string& what, bool first_line_only) {
+Secret read_secret(Descriptor from, const std::string& what, bool first_line_only) {
     Secret bytes(256);
     std::size_t size = 0;
     const auto line_ended = [&] {
@@ -43,6 +43,7 @@ Secret read_secret(const Descriptor& from, const std::string& what, bool first_l
         }
         size += more;
     }
+    from.close();
     bytes.shrink(size);
     return bytes;
 }
@@ -82,9 +83,9 @@ public:
         if (given_.passphrase_fd) {
             const auto number = number_in(*given_.passphrase_fd, concat("--", prefix_, "passphrase-fd"), 0, INT_MAX);
             const std::string name = concat("descriptor ", number);
-            const Descriptor from = Descriptor::duplicate(static_cast<int>(number), name);
+            Descriptor from = Descriptor::duplicate(static_cast<int>(number), name);
             protected_files_.emplace(FileIdentity::of(from.status()), "the passphrase file");
-            return passphrase_keyring(name, read_secret(from, name, true).view());
+            return passphrase_keyring(name, read_secret(std::move(from), name, true).view());
         }
         return std::make_unique<Keyring>(Keyring::Kind::prompt,
                                          [prefix = prefix_, twice = twice_] { return ask_passphrase(prefix, twice); });
@@ -109,7 +110,7 @@ private:
 
     Secret read_file(const std::string& path, const std::string& role, bool first_line_only) {
         const std::string what = concat(role, " ", path);
-        const Descriptor file =
+        Descriptor file =
             path == "-" ? Descriptor::duplicate(STDIN_FILENO, what) : Descriptor::open(path, O_RDONLY, what);
         const struct stat status = file.status();
         struct stat input{};
@@ -119,7 +120,7 @@ private:
                         "name a file for one of them");
         }
         protected_files_.emplace(FileIdentity::of(status), role);
-        return read_secret(file, what, first_line_only);
+        return read_secret(std::move(file), what, first_line_only);
     }
 
     template <typename Decode>

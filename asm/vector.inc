@@ -140,7 +140,7 @@
         %endrep
         %if WIDTH == 64
             %assign %%i 1
-            %rep 4
+            %rep 7
                 kxorq   k%[%%i], k%[%%i], k%[%%i]
                 %assign %%i %%i + 1
             %endrep

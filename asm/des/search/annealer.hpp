@@ -166,8 +166,10 @@ private:
         const std::size_t signal = input_count + below(circuit.gate_count());
         const Goal goal = goal_of(circuit, signal);
         if (const auto twin = reuse(circuit, goal)) {
-            circuit.redirect(signal, *twin, !goal.met_by(circuit.values[*twin]));
-            return true;
+            // A goal that a constant would meet is split by any signal, but not met by it.
+            const Truth value = circuit.values[*twin];
+            circuit.redirect(signal, *twin, !goal.met_by(value));
+            return goal.met_by(value) || goal.met_by(~value);
         }
         if (below(regrow_period) == 0) {
             return regrow(circuit, signal, goal);

@@ -47,6 +47,12 @@ void run(const std::vector<std::string>& args) {
     }
     Annealer annealer(arity, std::stoull(args.at(2)));
     const Circuit circuit = annealer.search(truth_tables(box), std::stoull(args.at(3)), std::stod(args.at(4)));
+    for (std::size_t i = 0; i < 4; ++i) {
+        const Truth wrong = circuit.values[circuit.outputs[i]] ^ truth_tables(box)[i];
+        if (wrong != 0 && wrong != everywhere) {
+            throw std::runtime_error("the search ended on a wrong circuit");
+        }
+    }
     std::cout << "# S" << box + 1 << ", " << circuit.gate_count() << " gates: des-circuit-search";
     for (const std::string& arg : args) {
         std::cout << ' ' << arg;
@@ -61,6 +67,9 @@ int main(int argc, char** argv) {
     try {
         run({argv + 1, argv + argc});
         return 0;
+    } catch (const std::runtime_error& error) {
+        std::cerr << error.what() << '\n';
+        return 1;
     } catch (const std::exception&) {
         std::cerr << "usage: des-circuit-search BOX(1-8) ARITY(2|3) SEED MOVES TEMPERATURE\n";
         return 2;

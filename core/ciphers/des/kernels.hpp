@@ -2,13 +2,33 @@
 #pragma once
 
 #include "cipher/adapters.hpp"
+#include "ciphers/des/bitsliced.hpp"
+#include "ciphers/des/rotating.hpp"
 #include "ciphers/des/table_kernel.hpp"
 
 namespace lanecrypt::des {
 
+extern "C" {
+BatchFunction lanecrypt_des_bitsliced_avx512, lanecrypt_des_bitsliced_avx2;
+BatchFunction lanecrypt_des_bitsliced_sse2, lanecrypt_des_bitsliced_mmx;
+ChainFunction lanecrypt_des_rotating_chain, lanecrypt_des_table_chain;
+}
+
 template <Variant Kind>
 struct Rows {
     static constexpr std::size_t stages = Kind == Variant::triple ? 3 : 1;
+
+    static constexpr Kernel bitsliced(std::string_view name, Isa isa, std::size_t lanes, std::size_t cost,
+                                      BatchFunction* crypt) {
+        return {.name = name,
+                .isa = isa,
+                .lanes = lanes,
+                .timing = Timing::constant,
+                .cost = stages * cost,
+                .schedule = &schedule_for<BitslicedContext, Kind>,
+                .encrypt = crypt,
+                .decrypt = crypt};
+    }
 
     template <ChainFunction* Chain>
     static constexpr Kernel table(std::string_view name, Isa isa, std::size_t cost) {
@@ -19,6 +39,20 @@ struct Rows {
 
 template <Variant Kind>
 inline constexpr std::array kernels{
+#if LANECRYPT_ASM
+    Rows<Kind>::bitsliced("des-bitsliced-avx512", Isa::avx512, 512, 2500, lanecrypt_des_bitsliced_avx512),
+    Rows<Kind>::bitsliced("des-bitsliced-avx2", Isa::avx2, 256, 3200, lanecrypt_des_bitsliced_avx2),
+    Rows<Kind>::bitsliced("des-bitsliced-sse2", Isa::sse2, 128, 3600, lanecrypt_des_bitsliced_sse2),
+    Rows<Kind>::bitsliced("des-bitsliced-mmx", Isa::mmx, 64, 4500, lanecrypt_des_bitsliced_mmx),
+    chained_kernel<lanecrypt_des_rotating_chain>({.name = "des-rotating-avx512",
+                                                  .isa = Isa::avx512,
+                                                  .timing = Timing::constant,
+                                                  .cost = Rows<Kind>::stages * 190,
+                                                  .schedule = &schedule_for<RotatingContext, Kind>}),
+    Rows<Kind>::template table<lanecrypt_des_table_chain>("des-table", Isa::mmx, 180),
+#endif
+    Rows<Kind>::bitsliced("des-bitsliced-portable-128", Isa::portable, 128, 4600, bitsliced_128),
+    Rows<Kind>::bitsliced("des-bitsliced-portable-64", Isa::portable, 64, 4550, bitsliced_64),
     Rows<Kind>::template table<chain_on_tables>("des-table-portable", Isa::portable, 200),
     for_comparison(Rows<Kind>::template table<chain_on_paired_tables>("des-table-12bit", Isa::portable, 250)),
 };
