@@ -19,3 +19,4 @@ target_link_libraries(lanecrypt_core PUBLIC OpenSSL::Crypto PkgConfig::sodium Pk
                                             BZip2::BZip2 ${LANECRYPT_RHASH} Threads::Threads)
 
 add_subdirectory(ciphers)
+add_subdirectory(api)

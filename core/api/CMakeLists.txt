@@ -1,0 +1,27 @@
+# liblanecrypt: the public interface, with the core inside it and hidden.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(lanecrypt SHARED ${sources})
+add_library(lanecrypt::lanecrypt ALIAS lanecrypt)
+target_link_libraries(lanecrypt PRIVATE lanecrypt_core)
+target_compile_features(lanecrypt PUBLIC cxx_std_20)
+target_include_directories(lanecrypt PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>
+                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(lanecrypt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
+if(NOT APPLE)
+  target_link_options(lanecrypt PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  set_target_properties(lanecrypt PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(lanecrypt-config-version.cmake COMPATIBILITY SameMajorVersion)
+file(RELATIVE_PATH prefix_from_pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+string(REGEX REPLACE "/$" "" prefix_from_pkgconfig "${prefix_from_pkgconfig}")
+file(RELATIVE_PATH include_from_prefix ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(lanecrypt.pc.in lanecrypt.pc @ONLY)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lanecrypt)
+install(TARGETS lanecrypt EXPORT lanecrypt)
+install(DIRECTORY ../include/ TYPE INCLUDE)
+install(EXPORT lanecrypt NAMESPACE lanecrypt:: FILE lanecrypt-config.cmake DESTINATION ${package_folder})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/lanecrypt-config-version.cmake DESTINATION ${package_folder})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/lanecrypt.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
