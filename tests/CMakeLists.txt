@@ -1,8 +1,15 @@
 add_subdirectory(fuzz)
 
+file(GLOB cli_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/test_*.py)
+foreach(file IN LISTS cli_tests)
+  add_test(NAME "cli ${file}" COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/run.sh ${PROJECT_BINARY_DIR} ${file})
+  # pytest exits with 5 when all of a file is marked slow.
+  set_tests_properties("cli ${file}" PROPERTIES LABELS cli SKIP_RETURN_CODE 5)
+endforeach()
+
 find_package(Catch2 QUIET)
 if(NOT Catch2_FOUND)
-  message(WARNING "Catch2 is missing, so the tests won't be built. packaging/install-deps.sh --tests installs it.")
+  message(STATUS "Catch2 is missing, so the tests won't be built. packaging/install-deps.sh --tests installs it.")
   return()
 endif()
 

@@ -1,0 +1,73 @@
+#!/bin/sh
+# Installs the Debian or Ubuntu packages that are missing, and says which. Uses sudo only if some are.
+set -eu
+
+usage() {
+    cat <<END
+usage: packaging/install-deps.sh [GROUP...]
+With no group, installs what the build needs. The groups add what these need:
+  --tests      tests/run.sh
+  --evidence   tests/evidence/*.sh (includes --tests)
+  --fuzz       tests/fuzz/run.sh
+  --lint       the formatter and the linters
+  --benchmark  the benchmark against other libraries and tools
+  --package    packaging/make-packages.sh and check-install.sh
+END
+}
+
+# A|B is A where the release has it, and otherwise B.
+wanted='g++ make cmake pkgconf|pkg-config libcli11-dev libspdlog-dev libssl-dev libsodium-dev libutf8proc-dev
+    zlib1g-dev libbz2-dev librhash-dev'
+[ "$(uname -m)" != x86_64 ] || wanted="$wanted nasm"
+tests='libcatch2-dev|catch2 python3-pytest python3-cryptography python3-argon2 openssl gnupg mandoc zsh fish parallel'
+for group; do
+    case $group in
+    --tests) wanted="$wanted $tests" ;;
+    --evidence) wanted="$wanted $tests qemu-user g++-aarch64-linux-gnu g++-s390x-linux-gnu valgrind" ;;
+    --fuzz) wanted="$wanted clang-22|clang libclang-rt-22-dev|libclang-rt-dev" ;;
+    --lint) wanted="$wanted clang-format-22 clang-tidy-22 shellcheck" ;;
+    --benchmark) wanted="$wanted libbotan-2-dev libcrypto++-dev libgcrypt20-dev age gnupg openssl hyperfine" ;;
+    --package) wanted="$wanted git dpkg-dev lintian" ;;
+    -h | --help) usage && exit ;;
+    *) usage >&2 && exit 2 ;;
+    esac
+done
+
+if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    # shellcheck disable=SC2086 # one line
+    echo "This isn't Debian or Ubuntu, so nothing was installed. You need the equivalents of:" $wanted
+    exit
+fi
+
+# shellcheck disable=SC2016 # dpkg-query expands it
+installed() { dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed; }
+available() { LC_ALL=C apt-cache policy "$1" 2>/dev/null | grep -q 'Candidate: [0-9]'; }
+
+missing=''
+for choice in $wanted; do
+    installed "${choice%|*}" || installed "${choice#*|}" || missing="$missing $choice"
+done
+if [ -z "$missing" ]; then
+    echo 'All the packages needed are installed.'
+    exit
+fi
+
+echo "Installing the missing packages:$missing"
+as_root=''
+if [ "$(id -u)" -ne 0 ]; then
+    as_root=sudo
+    if ! command -v sudo >/dev/null; then
+        echo "That needs root, and sudo isn't installed. As root, run: $0 $*" >&2
+        exit 1
+    fi
+fi
+$as_root apt-get update -q || echo 'Some package lists could not be updated; going on with the rest.' >&2
+set --
+for choice in $missing; do
+    if available "${choice%|*}"; then
+        set -- "$@" "${choice%|*}"
+    else
+        set -- "$@" "${choice#*|}"
+    fi
+done
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends "$@"
