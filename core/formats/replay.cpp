@@ -43,7 +43,10 @@ void Replay::compare(ByteView stretch) {
     poly1305_.sign(key_.view(), stretch, fingerprint.data());
     if (!second_pass_) {
         fingerprints_.push_back(fingerprint);
-    } else if (compared_ == fingerprints_.size() || !equal_in_constant_time(fingerprints_[compared_++], fingerprint)) {
+        return;
+    }
+    const std::size_t index = compared_++;
+    if (index >= fingerprints_.size() || !equal_in_constant_time(fingerprints_[index], fingerprint)) {
         throw Error(Failure::data, "it changed while it was being read", "try again once nothing is writing to it");
     }
 }

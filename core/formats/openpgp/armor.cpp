@@ -18,8 +18,6 @@ constexpr std::string_view last_marker = "-----END PGP MESSAGE-----";
 constexpr std::size_t absent = std::string_view::npos;
 constexpr std::size_t longest_line = 4 * kibibyte;
 
-// CRC-24 is kept in the top of a 32-bit word, so that no step needs a mask.
-constexpr std::uint32_t crc_start = 0xb704ce00;
 constexpr auto crc_table = [] {
     constexpr std::uint32_t polynomial = 0x864cfb00;
     std::array<std::uint32_t, 256> table{};
@@ -57,7 +55,7 @@ std::size_t find_marker(ByteView bytes, std::string_view marker) {
 
 bool has_armor(ByteView start) { return find_marker(start, any_marker) != absent; }
 
-ArmorSource::ArmorSource(Reader& text) : text_(text), crc_(crc_start) {
+ArmorSource::ArmorSource(Reader& text) : text_(text) {
     const ByteView start = text.peek(longest_preamble);
     const std::size_t at = find_marker(start, first_marker);
     if (at == absent) {

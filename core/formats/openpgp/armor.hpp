@@ -26,7 +26,7 @@ private:
     Reader& text_;
     Base64Decoder decoder_;
     Bytes decoded_;
-    std::uint32_t crc_;
+    std::uint32_t crc_ = 0xb704ce00; // CRC-24, in the top of the word so that no step needs a mask
     bool ended_ = false;
 };
 

@@ -13,6 +13,7 @@
 #include <cmath>
 #include <deque>
 #include <future>
+#include <tuple>
 
 namespace lanecrypt::openssl {
 namespace {
@@ -31,12 +32,14 @@ struct Derivation {
 struct Candidate {
     std::size_t scheme;
     const Derivation* derivation;
+    std::size_t rarity; // its place in the order of trying, which settles a tie
     Trial trial{};
 };
 
 void rank(std::vector<Candidate>& candidates) {
-    std::ranges::stable_sort(candidates, std::greater{},
-                             [](const Candidate& one) { return std::pair(one.trial.bits, one.trial.ending); });
+    std::ranges::sort(candidates, [](const Candidate& a, const Candidate& b) {
+        return std::tie(b.trial.bits, b.trial.ending, a.rarity) < std::tie(a.trial.bits, a.trial.ending, b.rarity);
+    });
 }
 
 class Search {
@@ -54,7 +57,7 @@ public:
         for (Derivation& derived : derive_all(kdfs, passphrase, salt)) {
             const Derivation& derivation = derivations_.emplace_back(std::move(derived));
             for (std::size_t scheme = 0; scheme < schemes_.size(); ++scheme) {
-                Candidate candidate{scheme, &derivation};
+                Candidate candidate{scheme, &derivation, tried() + scheme};
                 judge(candidate, screen_);
                 if (candidate.trial.bits > 0) {
                     candidates_.push_back(std::move(candidate));
