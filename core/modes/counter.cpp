@@ -9,15 +9,17 @@ namespace {
 // Counters are written into a buffer that stays in the first-level cache, beside the kernel's own state.
 constexpr std::size_t counter_bytes = 4 * kibibyte;
 constexpr std::size_t line = 64;
-using Line [[gnu::vector_size(line)]] = std::uint64_t;
-using Line16 [[gnu::vector_size(16)]] = std::uint64_t;
-using Line32 [[gnu::vector_size(32)]] = std::uint64_t;
+// No wider than the smallest block: on a big-endian CPU, a carry would reach the counter before.
+using Words = std::array<std::uint32_t, 4>;
+using Line [[gnu::vector_size(line)]] = std::uint32_t;
+using Line16 [[gnu::vector_size(16)]] = std::uint32_t;
+using Line32 [[gnu::vector_size(32)]] = std::uint32_t;
 
 // Until the last byte of the counter wraps, only that byte changes. So each 16 bytes of counters are
 // `first` plus a multiple of `step`, with no byte swap. What spills past `size` is never used.
 struct Run {
-    std::array<std::uint64_t, 2> first;
-    std::array<std::uint64_t, 2> step;
+    Words first;
+    Words step;
     Byte* out;
     std::size_t size;
 };
@@ -26,9 +28,10 @@ template <typename Vector>
 [[gnu::always_inline]] inline void write_run(const Run& run) {
     Vector counters{};
     Vector step{};
-    for (std::size_t i = 0; i < sizeof(Vector) / 8; ++i) {
-        counters[i] = run.first[i % 2] + (i / 2 * run.step[i % 2]);
-        step[i] = sizeof(Vector) / 16 * run.step[i % 2];
+    constexpr std::uint32_t lanes = sizeof(Vector) / 4;
+    for (std::uint32_t i = 0; i < lanes; ++i) {
+        counters[i] = run.first[i % 4] + (i / 4 * run.step[i % 4]);
+        step[i] = lanes / 4 * run.step[i % 4];
     }
     Byte* const out = run.out;
     const std::size_t size = run.size;
@@ -103,7 +106,6 @@ private:
                 first[(i * Block) + Block - 1] += static_cast<Byte>(i);
                 step[(i * Block) + Block - 1] = 16 / Block;
             }
-            using Words = std::array<std::uint64_t, 2>;
             write_run_(
                 {std::bit_cast<Words>(first), std::bit_cast<Words>(step), counters_.data() + at, blocks * Block});
             add_to_counter(counter, blocks);
