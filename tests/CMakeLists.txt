@@ -1,4 +1,5 @@
 add_subdirectory(fuzz)
+add_subdirectory(evidence)
 
 file(GLOB cli_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/test_*.py)
 foreach(file IN LISTS cli_tests)

@@ -1,0 +1,184 @@
+// The ciphers and modes with no library beneath them, so that they can be cross-compiled and run on other CPUs.
+#include "base/hex.hpp"
+#include "base/text.hpp"
+#include "cipher/registry.hpp"
+#include "modes/message_cipher.hpp"
+#include "selftest/report.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iostream>
+
+using namespace lanecrypt;
+
+namespace {
+
+struct Message {
+    Scheme scheme;
+    Bytes key;
+    Bytes iv;
+    Bytes plain;
+
+    [[nodiscard]] Bytes by_engine(Direction direction, ByteView in) const {
+        MessageCipher cipher(scheme, direction, Isa::portable);
+        cipher.set_key(key);
+        cipher.start(iv);
+        Bytes out(in.size() + largest_block);
+        out.resize(cipher.finish(in, out.data()));
+        return out;
+    }
+
+    [[nodiscard]] Fault compare_with(const Bytes& encrypted) const {
+        if (by_engine(Direction::encrypt, plain) != encrypted) {
+            return "wrong encryption";
+        }
+        return by_engine(Direction::decrypt, encrypted) != plain ? "wrong decryption" : Fault{};
+    }
+
+    [[nodiscard]] Bytes by_reference(Bytes block) const {
+        scheme.cipher.cipher->reference({key, scheme.cipher.rounds}, Direction::encrypt, block);
+        return block;
+    }
+};
+
+// What follows defines each mode a byte or a bit at a time, so that byte order can't enter.
+
+Bytes by_blocks(const Message& message) {
+    const std::size_t size = message.scheme.cipher.block_size();
+    const Padding padding = message.scheme.padding;
+    const std::size_t spare = (size - (message.plain.size() % size)) % size;
+    const std::size_t added = padding == Padding::pkcs5 && spare == 0 ? size : spare;
+    Bytes plain = message.plain;
+    plain.resize(plain.size() + added, static_cast<Byte>(padding == Padding::pkcs5 ? added : 0));
+
+    // With the IV in front, a block is chained to the one at its own index. ECB has no IV.
+    Bytes chain = message.iv;
+    for (std::size_t at = 0; at < plain.size(); at += size) {
+        Bytes block(size);
+        for (std::size_t i = 0; i < size; ++i) {
+            block[i] = message.iv.empty() ? plain[at + i] : plain[at + i] ^ chain[at + i];
+        }
+        append(chain, message.by_reference(block));
+    }
+    Bytes encrypted(chain.end() - std::ssize(plain), chain.end());
+    if (steals(padding)) {
+        const auto last = encrypted.end() - static_cast<std::ptrdiff_t>(size);
+        if (padding == Padding::cs1) {
+            std::copy(last, encrypted.end(), last - static_cast<std::ptrdiff_t>(spare));
+        } else if (padding == Padding::cs3 || spare > 0) {
+            std::swap_ranges(last, encrypted.end(), last - static_cast<std::ptrdiff_t>(size));
+        }
+        encrypted.resize(message.plain.size());
+    }
+    return encrypted;
+}
+
+void shift_in_bit(Bytes& bytes, unsigned bit) {
+    for (std::size_t i = bytes.size(); i-- > 0;) {
+        bit |= unsigned{bytes[i]} << 1;
+        bytes[i] = static_cast<Byte>(bit);
+        bit >>= 8;
+    }
+}
+
+void count_up(Bytes& bytes) {
+    for (std::size_t i = bytes.size(); i-- > 0 && ++bytes[i] == 0;) {
+    }
+}
+
+Bytes by_bits(const Message& message) {
+    const ModeSpec mode = message.scheme.mode;
+    const std::size_t step = mode.feedback_bits != 0 ? mode.feedback_bits : 8 * message.iv.size();
+    const auto bit_of = [](const Bytes& bytes, std::size_t at) {
+        return (unsigned{bytes[at / 8]} >> (7 - (at % 8))) & 1;
+    };
+    Bytes state = message.iv;
+    Bytes keystream;
+    Bytes encrypted(message.plain.size());
+    for (std::size_t at = 0; at < 8 * encrypted.size(); ++at) {
+        if (at % step == 0) {
+            keystream = message.by_reference(state);
+        }
+        const unsigned key_bit = bit_of(keystream, at % step);
+        const unsigned bit = bit_of(message.plain, at) ^ key_bit;
+        encrypted[at / 8] |= static_cast<Byte>(bit << (7 - (at % 8)));
+        if (mode.kind != ModeKind::ctr) {
+            shift_in_bit(state, mode.kind == ModeKind::cfb ? bit : key_bit);
+        } else if (at % step == 0) {
+            count_up(state);
+        }
+    }
+    return encrypted;
+}
+
+void check_modes(const Cipher& cipher, SelftestReport& report) {
+    constexpr std::array<std::pair<const char*, const char*>, 16> pairs{{{"ecb", "pkcs5"},
+                                                                         {"cbc", "pkcs5"},
+                                                                         {"cbc", "zero"},
+                                                                         {"cbc", "cs1"},
+                                                                         {"cbc", "cs2"},
+                                                                         {"cbc", "cs3"},
+                                                                         {"icbc", "pkcs5"},
+                                                                         {"ctr", "none"},
+                                                                         {"cfb", "none"},
+                                                                         {"cfb1", "none"},
+                                                                         {"cfb8", "none"},
+                                                                         {"cfb24", "none"},
+                                                                         {"ofb", "none"},
+                                                                         {"ofb1", "none"},
+                                                                         {"ofb8", "none"},
+                                                                         {"ofb24", "none"}}};
+    for (const auto& [mode, padding] : pairs) {
+        const Scheme scheme = Scheme::checked(CipherSpec::usual(cipher), parse_mode(mode), parse_padding(padding));
+        // Over two batches and a short last block, except where each bit or byte costs a block.
+        const std::size_t size = scheme.mode.feedback_bits != 0 ? 37 : (261 * cipher.block_size) + 3;
+        Message message{scheme, test_pattern(cipher.key_sizes.usual, 1), test_pattern(scheme.usual_iv_size(), 2),
+                        test_pattern(size, 3)};
+        message.plain.back() |= 1;
+        if (scheme.mode.kind == ModeKind::ctr) {
+            // The counter soon carries through every byte, and wraps.
+            std::fill(message.iv.begin(), message.iv.end() - 1, 0xff);
+        }
+        report.add(concat(scheme.name(), " with ", padding, ", against its definition"),
+                   message.compare_with(scheme.mode.needs_whole_blocks() ? by_blocks(message) : by_bits(message)));
+    }
+}
+
+void check_fips_81(SelftestReport& report) {
+    constexpr std::array<std::pair<const char*, const char*>, 7> answers{{
+        {"ecb", "3fa40e8a984d48156a271787ab8883f9893d51ec4b563b53"},
+        {"cbc", "e5c7cdde872bf27c43e934008c389c0f683788499a7c05f6"},
+        {"cfb1", "cd1ec9"},
+        {"cfb8", "f31fda07011462ee187f"},
+        {"cfb", "f3096249c7f46e51a69e839b1a92f78403467133898ea622"},
+        {"ofb8", "f34a2850c9c64985d684"},
+        {"ofb", "f3096249c7f46e5135f24a242eeb3d3f3d6d5be3255af8c3"},
+    }};
+    for (const auto& [mode, hex] : answers) {
+        const Bytes encrypted = decode_hex(hex);
+        const Scheme scheme = Scheme::checked(parse_cipher("des"), parse_mode(mode), Padding::none);
+        Message message{scheme, decode_hex("0123456789abcdef"), decode_hex("1234567890abcdef"), {}};
+        message.iv.resize(scheme.usual_iv_size());
+        append(message.plain, bytes_of("Now is the time for all ").first(encrypted.size()));
+        report.add(concat(scheme.name(), " on the message of FIPS 81"), message.compare_with(encrypted));
+    }
+}
+
+} // namespace
+
+int main() try {
+    SelftestReport report;
+    for (const Cipher* cipher : all_ciphers()) {
+        report.check_cipher(*cipher, Isa::portable);
+    }
+    check_fips_81(report);
+    // Every block size, and every kind of portable kernel.
+    for (const char* name : {"idea", "3des", "rc5-16", "rc5-64"}) {
+        check_modes(*parse_cipher(name).cipher, report);
+    }
+    std::cout << report.text() << (std::endian::native == std::endian::big ? "big" : "little") << "-endian\n";
+    return report.passed() ? 0 : 1;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

@@ -1,0 +1,84 @@
+// Runs under Valgrind. Memcheck reports any branch or address that depends on undefined bytes, so marking the key and
+// the data as undefined turns it into a detector of timing leaks.
+#include "cipher/keyed_cipher.hpp"
+#include "cipher/registry.hpp"
+#include "selftest/kernel_check.hpp"
+
+#include <valgrind/memcheck.h>
+
+#include <algorithm>
+#include <iostream>
+
+using namespace lanecrypt;
+
+namespace {
+
+Bytes secret_bytes(std::size_t size) {
+    Bytes bytes = test_pattern(size, size);
+    VALGRIND_MAKE_MEM_UNDEFINED(bytes.data(), bytes.size());
+    return bytes;
+}
+
+// The schedule in both directions, and every entry point of the kernel, on two batches and a tail.
+void exercise(const Cipher& cipher, const Kernel& kernel, std::size_t key_size) {
+    KeyedCipher keyed(CipherSpec::usual(cipher), kernel);
+    keyed.set_key(secret_bytes(key_size));
+    keyed.restart_stream(Bytes(cipher.stream_iv_size));
+    const std::size_t count = (2 * kernel.batch_blocks()) + 1;
+    const Bytes in = secret_bytes(count * cipher.block_size);
+    const Byte* const mask = cipher.is_stream() ? nullptr : in.data();
+    Bytes out(in.size());
+    if (kernel.encrypt != nullptr) {
+        for (const Direction direction : {Direction::encrypt, Direction::decrypt}) {
+            keyed.crypt(direction, {in.data(), out.data(), count});
+            keyed.crypt(direction, {in.data(), out.data(), count, mask, mask});
+        }
+    }
+    if (kernel.chain != nullptr) {
+        keyed.chain(in.data(), out.data(), count, secret_bytes(cipher.block_size).data());
+    }
+    if (kernel.counter != nullptr) {
+        keyed.counter(in.data(), out.data(), count - 1, secret_bytes(cipher.block_size).data());
+    }
+}
+
+bool leaks(const Cipher& cipher, const Kernel& kernel) {
+    VALGRIND_PRINTF("%s on %s\n", std::string(cipher.name).c_str(), std::string(kernel.name).c_str());
+    const auto errors_before = VALGRIND_COUNT_ERRORS;
+    exercise(cipher, kernel, cipher.key_sizes.usual);
+    if (kernel.timing == Timing::constant) {
+        exercise(cipher, kernel, cipher.key_sizes.least);
+        exercise(cipher, kernel, cipher.key_sizes.most);
+    }
+    return VALGRIND_COUNT_ERRORS != errors_before;
+}
+
+} // namespace
+
+int main() {
+    std::size_t clean = 0;
+    std::size_t caught = 0;
+    std::size_t failed = 0;
+    for (const Cipher* cipher : all_ciphers()) {
+        for (const Kernel& kernel : cipher->kernels) {
+            std::string_view verdict;
+            if (!kernel.runs_under(Isa::avx512)) {
+                verdict = "skipped: Valgrind lacks its instructions";
+            } else if (kernel.timing == Timing::library) {
+                verdict = "skipped: libcrypto's code";
+            } else if (kernel.timing == Timing::constant) {
+                const bool found = leaks(*cipher, kernel);
+                ++(found ? failed : clean);
+                verdict = found ? "FAILED: it claims constant time, but leaks" : "constant-time";
+            } else {
+                const bool found = leaks(*cipher, kernel);
+                caught += found ? 1 : 0;
+                verdict = found ? "leaks, as listed" : "listed as variable, but no leak was seen";
+            }
+            std::cout << cipher->name << " on " << kernel.name << ": " << verdict << '\n';
+        }
+    }
+    std::cout << clean << " constant-time, " << caught << " leak as listed, " << failed << " failed\n";
+    // If the table kernels look clean too, the method isn't working.
+    return failed == 0 && clean > 0 && caught > 0 ? 0 : 1;
+}
