@@ -63,7 +63,7 @@ std::vector<Option> all_options(Arguments& arguments) {
 
         {"Report", "--json", "", "print JSON", &a.json},
         {"Report", "--all-kernels", "", "time every kernel, not only those that the engine chooses", &a.all_kernels},
-        {"Report", "--table", "", "the 1998 survey's table, on this CPU", &a.table},
+        {"Report", "--table", "", "the classic survey's table, beside its Pentium figures", &a.table},
 
         {"General", "-j,--threads", "N", "use at most N threads (default: all cores)", &a.threads},
         {"General", "--isa", "NAME", "use nothing wider than portable, mmx, sse2, avx2 or avx512", &a.isa},

@@ -1,4 +1,8 @@
+add_subdirectory(faults)
 add_subdirectory(fuzz)
+if(LANECRYPT_BENCHMARK)
+  add_subdirectory(benchmark)
+endif()
 add_subdirectory(evidence)
 
 file(GLOB cli_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/test_*.py)

@@ -6,6 +6,9 @@
 #include "messages.hpp"
 #include "selftest/throughput.hpp"
 #include "settings.hpp"
+#include "survey.hpp"
+
+#include <lanecrypt/error.hpp>
 
 #include <algorithm>
 #include <deque>
@@ -65,7 +68,15 @@ void add_workloads(std::deque<Workload>& workloads, const Scheme& scheme, Isa ca
     }
 }
 
-int run(const Arguments& arguments) {
+int run_survey(const Arguments& arguments) {
+    if (arguments.cipher || arguments.mode || arguments.all_kernels) {
+        throw Error(Failure::usage, "--table has its own list of primitives", "leave out -c, -m and --all-kernels");
+    }
+    print(survey_report(isa_cap(arguments), arguments.json));
+    return 0;
+}
+
+int run_ciphers(const Arguments& arguments) {
     FormatOptions chosen;
     choose_cipher(arguments.cipher, arguments.mode, chosen);
     const Isa cap = isa_cap(arguments);
@@ -101,6 +112,8 @@ int run(const Arguments& arguments) {
     print(arguments.json ? Json::array(objects).text() + "\n" : in_columns("lllrrlr", rows));
     return 0;
 }
+
+int run(const Arguments& arguments) { return arguments.table ? run_survey(arguments) : run_ciphers(arguments); }
 
 } // namespace
 

@@ -38,7 +38,7 @@ public:
     static Descriptor open(const std::string& path, int flags, std::string name);
     static Descriptor duplicate(int number, std::string name);
 
-    std::size_t read_some(MutableBytes buffer) const;
+    [[nodiscard]] std::size_t read_some(MutableBytes buffer) const;
     void write_all(ByteView bytes) const;
     void seek(std::uint64_t position) const;
     void sync() const;

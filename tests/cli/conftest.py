@@ -11,6 +11,8 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = str(Path(os.environ.get("LANECRYPT", ROOT / "build" / "lanecrypt")).resolve())
 KEY = "000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f"
 CHEAP_KDF = ("--kdf-memory", "1", "--kdf-time", "1")
+# Sanitizers reserve memory of their own, so limits on it mean nothing under them.
+SANITIZED = any(name in Path(PROGRAM).read_bytes() for name in (b"__asan_init", b"__tsan_init"))
 
 
 def noise(size, seed=0):

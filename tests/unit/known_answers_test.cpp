@@ -1,5 +1,5 @@
 #include "catch.hpp"
-#include "cipher/registry.hpp"
+#include "kernel_walk.hpp"
 #include "selftest/kernel_check.hpp"
 
 using namespace lanecrypt;
@@ -12,14 +12,6 @@ TEST_CASE("every reference gives its published answers") {
 }
 
 TEST_CASE("every kernel gives the published answers and full batches") {
-    for (const Cipher* cipher : all_ciphers()) {
-        for (const Kernel& kernel : cipher->kernels) {
-            CAPTURE(cipher->name, kernel.name);
-            if (kernel.runs_under(Isa::avx512)) {
-                CHECK(check_kernel(*cipher, kernel).value_or("") == "");
-            } else {
-                WARN("skipped " << kernel.name << ": this CPU can't run it");
-            }
-        }
-    }
+    test::for_each_kernel(
+        [](const Cipher& cipher, const Kernel& kernel) { CHECK(check_kernel(cipher, kernel).value_or("") == ""); });
 }

@@ -1,0 +1,121 @@
+// peer-benchmark MILLISECONDS CIPHER...: times lanecrypt and the other libraries in turns, on one core.
+// Prints a line for each: cipher, mode, direction, contender, kernel, MB/s.
+#include "base/text.hpp"
+#include "cipher/registry.hpp"
+#include "peers.hpp"
+#include "selftest/kernel_check.hpp"
+#include "selftest/throughput.hpp"
+
+#include <iostream>
+
+namespace lanecrypt::benchmark {
+namespace {
+
+class TimedPeer final : public Timed {
+public:
+    explicit TimedPeer(Peer peer) : peer_(std::move(peer)) {}
+
+    std::size_t run(const Byte* in, Byte* out) override {
+        peer_(in, out, buffer_size);
+        return buffer_size;
+    }
+
+private:
+    Peer peer_;
+};
+
+// Each addition waits for the last, so their rate is the core's true clock, which the time-stamp counter isn't.
+class CoreClock final : public Timed {
+public:
+    std::size_t run(const Byte* in, Byte* /*out*/) override {
+        std::uint64_t sum = 0;
+#pragma GCC unroll 16
+        for (std::size_t i = 0, step = *in; i < buffer_size; ++i) {
+            sum += step;
+            asm volatile("" : "+r"(sum));
+        }
+        return buffer_size;
+    }
+};
+
+struct Contender {
+    std::string label;
+    std::unique_ptr<Timed> timed;
+};
+
+// A ratio means something only if both sides did the same work.
+void check_same_output(const Operation& operation, const Peer& peer, const std::string& name) {
+    const Bytes in = test_pattern(4096, 1);
+    Bytes theirs = in;
+    peer(in.data(), theirs.data(), in.size());
+    Bytes ours(in.size());
+    MessageCipher cipher(operation.scheme, operation.direction, Isa::avx512);
+    cipher.set_key(operation.key);
+    cipher.start(operation.iv);
+    cipher.update(in, ours.data());
+    if (ours != theirs) {
+        throw std::runtime_error(concat(name, " and lanecrypt differ on ", operation.scheme.name()));
+    }
+}
+
+void add_contenders(CipherSpec cipher, ModeKind mode, Direction direction, std::vector<Contender>& contenders) {
+    const Scheme scheme = Scheme::checked(cipher, ModeSpec{mode}, Padding::none);
+    const Operation operation{scheme, direction, test_pattern(cipher.cipher->key_sizes.usual, 2),
+                              test_pattern(scheme.usual_iv_size(), 3)};
+    const std::string label =
+        concat(cipher.name(), "\t", scheme.mode.name(), operation.encrypts() ? "\tencrypt\t" : "\tdecrypt\t");
+    for (const Isa cap : {Isa::avx512, Isa::avx2, Isa::portable}) {
+        if (cap <= widest_isa()) {
+            auto ours = std::make_unique<Workload>(scheme, direction, cap);
+            const std::string kernel(ours->kernel().name);
+            contenders.push_back({concat(label, name_of(cap), "\t", kernel), std::move(ours)});
+        }
+    }
+    for (const auto& [name, make] :
+         {std::pair{"Botan", &botan}, {"Crypto++", &cryptopp}, {"libgcrypt", &gcrypt}, {"OpenSSL", &openssl}}) {
+        if (Peer peer = mode == ModeKind::icbc ? Peer{} : make(operation)) {
+            check_same_output(operation, peer, name);
+            contenders.push_back({concat(label, name, "\t-"), std::make_unique<TimedPeer>(std::move(peer))});
+        }
+    }
+}
+
+void measure(CipherSpec cipher, std::chrono::milliseconds duration) {
+    std::vector<Contender> contenders;
+    if (cipher.cipher->is_stream()) {
+        add_contenders(cipher, ModeKind::stream, Direction::encrypt, contenders);
+    } else {
+        for (const ModeKind mode : {ModeKind::ecb, ModeKind::ctr, ModeKind::cbc, ModeKind::icbc}) {
+            add_contenders(cipher, mode, Direction::encrypt, contenders);
+        }
+        for (const ModeKind mode : {ModeKind::cbc, ModeKind::cfb, ModeKind::icbc}) {
+            add_contenders(cipher, mode, Direction::decrypt, contenders);
+        }
+    }
+    contenders.push_back({cipher.name() + "\t-\t-\tclock\t-", std::make_unique<CoreClock>()});
+    std::vector<Timed*> timed;
+    timed.reserve(contenders.size());
+    for (const Contender& contender : contenders) {
+        timed.push_back(contender.timed.get());
+    }
+    time_in_turns(timed, duration);
+    for (const Contender& contender : contenders) {
+        std::cout << contender.label << '\t' << contender.timed->mb_per_s() << '\n';
+    }
+}
+
+} // namespace
+} // namespace lanecrypt::benchmark
+
+int main(int argc, char** argv) {
+    try {
+        for (int i = 2; i < argc; ++i) {
+            lanecrypt::benchmark::measure(lanecrypt::parse_cipher(argv[i]),
+                                          std::chrono::milliseconds(std::stoi(argv[1])));
+        }
+        return argc > 2 ? 0 : 2;
+    } catch (const std::exception& error) {
+        std::cerr << error.what() << '\n';
+        return 1;
+    }
+}

@@ -1,0 +1,146 @@
+import base64
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import listing, noise, refusal, run, write
+
+KEY_3DES = "0123456789abcdef23456789abcdef01456789abcdef0123"
+IV = "1234567890abcdef"
+CBC = ("--raw", "-c", "3des", "-m", "cbc", "-K", KEY_3DES, "--iv", IV)
+IDEA = ("--raw", "-c", "idea", "-K", KEY_3DES[:32])
+needs_openssl = pytest.mark.skipif(not shutil.which("openssl"), reason="openssl isn't installed")
+
+
+def openssl(*args, given=b""):
+    return subprocess.run(["openssl", "enc", *args], input=given, capture_output=True, check=True).stdout
+
+
+@needs_openssl
+def test_50_mb_go_both_ways_with_openssl():
+    plain = noise(50_000_003)
+    write("big", plain)
+    openssl("-des-ede3-cbc", "-K", KEY_3DES, "-iv", IV, "-in", "big", "-out", "theirs")
+    run("encrypt", *CBC, "--no-sync", "big")
+    run("decrypt", *CBC, "--no-sync", "theirs", "-o", "back")
+    same = Path("big.enc").read_bytes() == Path("theirs").read_bytes(), Path("back").read_bytes() == plain
+    assert same == (True, True)
+
+
+@needs_openssl
+@pytest.mark.parametrize("name", ["des-ede3-cfb", "des-ede3-cfb8", "des-ede3-ofb", "aes-192-ctr", "aes-192-cfb1"])
+def test_openssl_names_give_openssl_bytes(name):
+    iv = IV * (2 if name.startswith("aes") else 1)
+    plain = noise(20_001)
+    theirs = openssl(f"-{name}", "-K", KEY_3DES, "-iv", iv, given=plain)
+    options = ("--raw", "-c", name, "-K", KEY_3DES, "--iv", iv)
+    assert run("encrypt", *options, given=plain).stdout == theirs
+    assert run("decrypt", *options, given=theirs).stdout == plain
+
+
+@pytest.mark.parametrize(
+    ("args", "words"),
+    [
+        (("--raw", "-c", "3des", "-m", "cbc", "-K", "0011", "--iv", IV), "2 bytes, but 3des takes 16 or 24"),
+        (("--raw", "-c", "des", "-m", "ecb", "-K", "0011223344556g77"), "hex"),
+        ((*IDEA, "-m", "cbc", "--iv", "0011"), "the IV is 2 bytes"),
+        ((*IDEA, "-m", "cbc"), "needs an IV"),
+        ((*IDEA, "-m", "ecb", "--iv", IV), "takes no IV"),
+        ((*IDEA, "-m", "cbc", "--iv", IV, "--iv-prefix"), "exclude each other"),
+        (IDEA, "needs a mode"),
+        (("--raw", "-K", "00"), "give --cipher"),
+        (("--raw", "-c", "ieda", "-m", "ecb", "-K", "00"), "did you mean 'idea'"),
+        (("--raw", "-c", "rijndael-256", "-m", "ecb", "-K", "00"), "does not support"),
+        ((*IDEA, "-m", "cbb"), "did you mean 'cbc'"),
+        ((*IDEA, "-m", "cfb72", "--iv", IV), "64-bit block"),
+        ((*IDEA, "-m", "ecb", "-p", "pkcs"), "did you mean"),
+        ((*IDEA, "-m", "ctr", "-p", "cts", "--iv", IV), "works in cbc and ecb"),
+        (("--raw", "-c", "des-ede3-cbc", "-m", "ctr", "-K", KEY_3DES), "means mode cbc"),
+        (("--raw", "-c", "idea", "-m", "ecb"), "needs a key"),
+        ((*CBC, "--isa", "avx"), "did you mean"),
+        ((*CBC, "-j", "0"), "from 1 to"),
+        ((*CBC, "--kdf-time", "2"), "means nothing in the raw format"),
+        ((*CBC, "--cipherr", "x"), "did you mean --cipher"),
+    ],
+)
+def test_usage_errors_name_the_cause_and_write_nothing(args, words):
+    write("data", b"12345678")
+    assert words in refusal("encrypt", *args, "data", status=2)
+    assert listing() == ["data"]
+
+
+def test_bad_data_is_status_1_and_leaves_no_output():
+    encrypted = run("encrypt", *CBC, given=noise(600_000)).stdout
+    write("cut", encrypted[:-3])
+    assert "8-byte block" in refusal("decrypt", *CBC, "cut", "-o", "out", status=1)
+    write("cut", encrypted[:-8])
+    message = refusal("decrypt", *CBC, "cut", "-o", "out", status=1)
+    assert all(words in message for words in ("padding", "key", "zero"))
+    write("cut", b"1234567")
+    assert "steal" in refusal("decrypt", *CBC, "-p", "cs3", "cut", "-o", "out", status=1)
+    assert "steal" in refusal("encrypt", *CBC, "-p", "cs1", "cut", status=1)
+    assert "8-byte block" in refusal("encrypt", *CBC, "-p", "none", "cut", status=1)
+    assert listing() == ["cut"]
+
+
+def test_an_unreadable_input_is_status_3():
+    assert "missing: can't open" in refusal("encrypt", *CBC, "missing", status=3)
+    assert "directory" in refusal("encrypt", *CBC, ".", "-o", "out", status=3)
+    assert listing() == []
+
+
+@pytest.mark.parametrize(("mode", "iv_size"), [("cbc", 8), ("icbc", 512)])
+def test_iv_prefix_stores_a_fresh_iv_before_the_ciphertext(mode, iv_size):
+    options = (*IDEA, "-m", mode)
+    plain = noise(2000)
+    first, second = (run("encrypt", *options, "--iv-prefix", given=plain).stdout for _ in range(2))
+    assert first[:iv_size] != second[:iv_size]
+    assert first[iv_size:] == run("encrypt", *options, "--iv", first[:iv_size].hex(), given=plain).stdout
+    assert run("decrypt", *options, "--iv-prefix", "--offset", "1K", given=first).stdout == plain[1024:]
+
+
+def test_zero_padding_warns_of_a_lost_byte_and_length_recovers_it():
+    done = run("encrypt", *CBC, "-p", "zero", given=b"abc\0\0")
+    assert "zero byte" in done.messages
+    assert run("decrypt", *CBC, "-p", "zero", given=done.stdout).stdout == b"abc"
+    assert run("decrypt", *CBC, "-p", "zero", "--length", "5", given=done.stdout).stdout == b"abc\0\0"
+
+
+@pytest.mark.parametrize(
+    ("args", "words"),
+    [
+        ((*IDEA, "-m", "ecb"), "ECB"),
+        (("--raw", "-c", "des", "-m", "ecb", "-K", "01fe01fe01fe01fe"), "weak key"),
+        (("--raw", "-c", "3des", "-m", "ctr", "--iv", IV, "-K", IV * 3), "56-bit"),
+        (("--raw", "-c", "khufu", "-m", "ctr", "--iv", IV, "-K", IV * 8), "broken"),
+    ],
+)
+def test_a_weak_choice_gets_one_warning_when_encrypting(args, words):
+    done = run("encrypt", *args, given=b"data")
+    assert len(done.messages.splitlines()) == 1 and words in done.messages
+    assert run("encrypt", "-q", *args, given=b"data").messages == ""
+    assert run("decrypt", *args, given=done.stdout).messages == ""
+
+
+def test_over_a_gibibyte_under_one_key_warns():
+    with open("sparse", "wb") as file:
+        file.truncate(2**30 + 1)
+    assert "over 1 GiB" in run("encrypt", *IDEA, "-m", "ctr", "--iv", IV, "sparse", "-o", "/dev/null").messages
+
+
+def test_a_sound_choice_is_silent_and_verbose_names_the_capped_kernel():
+    assert run("encrypt", *CBC, given=b"data").messages == ""
+    assert "portable" in run("encrypt", *CBC, "-v", "--isa", "portable").messages
+    assert "portable" in run("encrypt", *CBC, "-v", env={"LANECRYPT_ISA": "portable"}).messages
+
+
+def test_armour_is_base64_of_the_ciphertext():
+    plain = noise(1000)
+    text = run("encrypt", *CBC, "-a", given=plain).stdout
+    assert base64.b64decode(text) == run("encrypt", *CBC, given=plain).stdout
+    assert run("decrypt", *CBC, "-a", given=text.replace(b"\n", b"\r\n")).stdout == plain
+
+
+def test_a_mode_that_cant_seek_refuses_an_offset():
+    assert "can't seek" in refusal("decrypt", *IDEA, "-m", "ofb", "--iv", IV, "--offset", "8", status=2)

@@ -1,0 +1,7 @@
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_library(fault-shim MODULE shim.cpp)
+  target_link_libraries(fault-shim PRIVATE ${CMAKE_DL_LIBS})
+  target_compile_options(fault-shim PRIVATE -fno-sanitize=all)
+  target_link_options(fault-shim PRIVATE -fno-sanitize=all)
+  set_target_properties(fault-shim PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
