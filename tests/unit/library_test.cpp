@@ -6,7 +6,9 @@
 
 #include <lanecrypt/lanecrypt.hpp>
 
+#include <algorithm>
 #include <fstream>
+#include <future>
 #include <sstream>
 
 using namespace lanecrypt;
@@ -38,7 +40,7 @@ Bytes in_one_call(const Scheme& scheme, ByteView key, ByteView iv, ByteView plai
 
 } // namespace
 
-TEST_CASE("the library seals and unseals buffers") {
+TEST_CASE("the library seals and unseals buffers, on any number of threads") {
     test::Random random(1);
     for (const SealOptions& options :
          {SealOptions{}, {.cipher = "idea", .mode = "cbc", .threads = 3}, {.armor = true, .threads = 0}}) {
@@ -70,6 +72,16 @@ TEST_CASE("the library normalises a passphrase and caps its cost") {
     CHECK(unseal(sealed, decomposed) == Bytes(5));
     CHECK(fails_with(Failure::key, "wrong passphrase", [&] { return unseal(sealed, Credential::passphrase("cafe")); }));
     CHECK(fails_with(Failure::data, "cap", [&] { return unseal(sealed, decomposed, {.max_kdf_memory_mib = 1}); }));
+}
+
+TEST_CASE("threads may share one of the library's credentials") {
+    const Credential shared = Credential::passphrase("shared");
+    const auto round_trip = [&](Byte filling) {
+        return unseal(seal(Bytes(100, filling), shared, {.kdf_memory_mib = 1, .kdf_passes = 1}), shared);
+    };
+    auto other = std::async(std::launch::async, round_trip, Byte{1});
+    CHECK(round_trip(2) == Bytes(100, 2));
+    CHECK(other.get() == Bytes(100, 1));
 }
 
 TEST_CASE("the library refuses to seal unsafely") {
