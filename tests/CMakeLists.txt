@@ -23,6 +23,6 @@ add_executable(unit-tests ${unit_sources})
 target_link_libraries(unit-tests PRIVATE lanecrypt_core lanecrypt Catch2::Catch2)
 target_compile_definitions(unit-tests PRIVATE LANECRYPT_CATCH_VERSION=${Catch2_VERSION_MAJOR})
 # Catch2's macros are slow to optimise, and the code under test is optimised anyway.
-target_compile_options(unit-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0 -U_FORTIFY_SOURCE>)
+target_compile_options(unit-tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-O0 -U_FORTIFY_SOURCE>")
 include(Catch)
 catch_discover_tests(unit-tests)
