@@ -25,6 +25,10 @@ constexpr std::string_view main_examples = R"(Examples:
 Exit status: 0 done, 1 bad data, 2 usage, 3 input or output failed, 4 wrong key or passphrase.
 'lanecrypt COMMAND --help' lists a command's options; 'man lanecrypt' has the rest.)";
 
+// Newer versions of CLI11 read [a,b] as a list. A closing NUL, which no real word can hold, prevents that.
+std::string guarded(const std::string& word) { return word.starts_with('[') ? word + '\0' : word; }
+std::string unguarded(const std::string& word) { return word.substr(0, word.find('\0')); }
+
 bool takes(const Command* command, const Option& option) {
     const std::string wanted = concat(",General,", command != nullptr ? command->options : "", ",");
     return wanted.find(concat(",", option.group, ",")) != std::string::npos ||
@@ -43,7 +47,7 @@ void add_options(CLI::App& parser, const Command* command, const std::vector<Opt
             added = parser.add_flag_callback(names, [flag = *flag] { *flag = true; }, help)->disable_flag_override();
         } else {
             const auto store = [text = std::get<Text*>(option.target)](const CLI::results_t& values) {
-                *text = values.front();
+                *text = unguarded(values.front());
                 return true;
             };
             added = parser.add_option(names, CLI::callback_t(store), help)->type_name(std::string(option.value));
@@ -142,7 +146,6 @@ const Command* take_command(std::vector<std::string>& words) {
 void describe_program(CLI::App& parser) {
     parser.name("lanecrypt");
     parser.description("Encrypt and decrypt files and pipes, with IDEA, DES, Triple DES, RC5, AES and more.");
-    parser.footer(std::string(main_examples));
     parser.get_formatter()->label("SUBCOMMAND", "COMMAND");
     parser.require_subcommand(0, 1);
     for (const Command* command : commands::all) {
@@ -155,7 +158,6 @@ void describe_program(CLI::App& parser) {
 void describe_command(CLI::App& parser, const Command& command, std::vector<std::string>& files) {
     parser.name(concat("lanecrypt ", command.name));
     parser.description(std::string(command.summary));
-    parser.footer(concat("Examples:\n", command.examples));
     if (command.takes_files) {
         const auto store = [&files](const CLI::results_t& names) {
             files = names;
@@ -183,18 +185,24 @@ const Command* parse_command_line(std::span<char*> argv, Arguments& arguments) {
     command != nullptr ? describe_command(parser, *command, arguments.files) : describe_program(parser);
     add_options(parser, command, options);
     try {
+        std::ranges::transform(words, words.begin(), guarded);
         std::ranges::reverse(words);
         parser.parse(words);
     } catch (const CLI::CallForVersion& version) {
         print(concat(version.what(), "\n"));
         return nullptr;
     } catch (const CLI::CallForHelp&) {
-        print(parser.help());
+        // Not as CLI11's footer, which newer versions reflow.
+        const std::string examples =
+            command != nullptr ? concat("Examples:\n", command->examples) : concat(main_examples);
+        const std::string help = parser.help();
+        print(concat(help.substr(0, help.find_last_not_of('\n') + 1), "\n\n", examples, "\n"));
         return nullptr;
     } catch (const CLI::ParseError& error) {
         throw Error(Failure::usage, error.what(), "give each option once, with its value; see --help");
     }
     take_leftovers(parser, command, options, arguments.files);
+    std::ranges::transform(arguments.files, arguments.files.begin(), unguarded);
     if (command == nullptr) {
         throw Error(Failure::usage, "no command given", "try 'lanecrypt encrypt FILE', or 'lanecrypt --help'");
     }
