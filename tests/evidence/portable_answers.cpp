@@ -82,7 +82,10 @@ void shift_in_bit(Bytes& bytes, unsigned bit) {
 }
 
 void count_up(Bytes& bytes) {
-    for (std::size_t i = bytes.size(); i-- > 0 && ++bytes[i] == 0;) {
+    for (std::size_t i = bytes.size(); i-- > 0;) {
+        if (++bytes[i] != 0) {
+            return;
+        }
     }
 }
 

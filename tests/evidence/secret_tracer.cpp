@@ -53,32 +53,39 @@ bool leaks(const Cipher& cipher, const Kernel& kernel) {
     return VALGRIND_COUNT_ERRORS != errors_before;
 }
 
-} // namespace
-
-int main() {
+struct Tally {
     std::size_t clean = 0;
     std::size_t caught = 0;
     std::size_t failed = 0;
+
+    std::string_view judge(const Cipher& cipher, const Kernel& kernel) {
+        if (!kernel.runs_under(Isa::avx512)) {
+            return "skipped: Valgrind lacks its instructions";
+        }
+        if (kernel.timing == Timing::library) {
+            return "skipped: libcrypto's code";
+        }
+        const bool found = leaks(cipher, kernel);
+        if (kernel.timing == Timing::constant) {
+            ++(found ? failed : clean);
+            return found ? "FAILED: it claims constant time, but leaks" : "constant-time";
+        }
+        caught += found ? 1 : 0;
+        return found ? "leaks, as listed" : "listed as variable, but no leak was seen";
+    }
+};
+
+} // namespace
+
+int main() {
+    Tally tally;
     for (const Cipher* cipher : all_ciphers()) {
         for (const Kernel& kernel : cipher->kernels) {
-            std::string_view verdict;
-            if (!kernel.runs_under(Isa::avx512)) {
-                verdict = "skipped: Valgrind lacks its instructions";
-            } else if (kernel.timing == Timing::library) {
-                verdict = "skipped: libcrypto's code";
-            } else if (kernel.timing == Timing::constant) {
-                const bool found = leaks(*cipher, kernel);
-                ++(found ? failed : clean);
-                verdict = found ? "FAILED: it claims constant time, but leaks" : "constant-time";
-            } else {
-                const bool found = leaks(*cipher, kernel);
-                caught += found ? 1 : 0;
-                verdict = found ? "leaks, as listed" : "listed as variable, but no leak was seen";
-            }
-            std::cout << cipher->name << " on " << kernel.name << ": " << verdict << '\n';
+            std::cout << cipher->name << " on " << kernel.name << ": " << tally.judge(*cipher, kernel) << '\n';
         }
     }
-    std::cout << clean << " constant-time, " << caught << " leak as listed, " << failed << " failed\n";
+    std::cout << tally.clean << " constant-time, " << tally.caught << " leak as listed, " << tally.failed
+              << " failed\n";
     // If the table kernels look clean too, the method isn't working.
-    return failed == 0 && clean > 0 && caught > 0 ? 0 : 1;
+    return tally.failed == 0 && tally.clean > 0 && tally.caught > 0 ? 0 : 1;
 }
