@@ -67,6 +67,13 @@ std::string evidence_table() {
     return in_columns("ll", rows);
 }
 
+std::string remark_on(const Kernel& kernel, Isa cap) {
+    if (kernel.comparison_only) {
+        return "for comparison";
+    }
+    return kernel.runs_under(cap) && !kernel.eligible_under(cap) ? "slow on this CPU, so not chosen" : "";
+}
+
 // Ciphers of one family share their kernels, which are shown once.
 std::string kernel_table(Isa cap) {
     constexpr std::array timings{"yes", "no", "as libcrypto"};
@@ -77,8 +84,7 @@ std::string kernel_table(Isa cap) {
             if (shown.insert(kernel.name).second) {
                 rows.push_back({std::string(kernel.name), std::string(name_of(kernel.isa)), concat(kernel.lanes),
                                 kernel.runs_under(cap) ? "yes" : "no",
-                                timings.at(static_cast<std::size_t>(kernel.timing)),
-                                kernel.comparison_only ? "for comparison" : ""});
+                                timings.at(static_cast<std::size_t>(kernel.timing)), remark_on(kernel, cap)});
             }
         }
     }

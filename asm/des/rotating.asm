@@ -31,25 +31,34 @@ use_vectors avx512
 
 %define left     m8
 %define right    m9
+%define next_left  m28
+%define next_right m29
 %define zero     m16
 %define keys     r9
 %define wiring   r10
 %define stages   r11d
 
-; mix_half half, INDEX: picks each lane's six bits from the block in m4, one to a byte, and adds them up.
-%macro mix_half 2
+; spread_half half, INDEX: picks each lane's six bits from the block in m4, one to a byte, and adds them up.
+%macro spread_half 2
     vpshufb m5, m4, input_bytes(%2)
     vptestmb k1, m5, input_bits(%2)
     vmovdqu8 m5{k1}{z}, bit_values
-    vpsadbw m5, m5, zero
-    vpxorq  %1, %1, m5
+    vpsadbw %1, m5, zero
 %endmacro
 
-; XORs IP of the block in rax into the halves.
-%macro mix_in 0
+; bring_in left, right: IP of the block in rax.
+%macro bring_in 2
     vpbroadcastq m4, rax
-    mix_half left, 0
-    mix_half right, 1
+    spread_half %1, 0
+    spread_half %2, 1
+%endmacro
+
+; A block is permuted while the rounds of the one before it run.
+%macro fetch_next 0
+    mov     rax, [input]
+    xor     rax, [context + WHITEN_IN]
+    xor     rax, [context + WHITEN_OUT]
+    bring_in next_left, next_right
 %endmacro
 
 ; Leaves FP of the halves in rax.
@@ -97,16 +106,18 @@ function des_rotating_chain
         %assign i i + 1
     %endrep
     vpxorq  zero, zero, zero
-    move    left, zero
-    move    right, zero
     mov     rax, [state]
     xor     rax, [context + WHITEN_OUT]
-    mix_in
+    bring_in left, right
+    fetch_next
 .block:
-    mov     rax, [input]
-    xor     rax, [context + WHITEN_IN]
-    xor     rax, [context + WHITEN_OUT]
-    mix_in
+    vpxorq  left, left, next_left
+    vpxorq  right, right, next_right
+    cmp     count, 1
+    je      .fetched
+    add     input, 8
+    fetch_next
+.fetched:
     lea     keys, [context + KEY_CHANGES]
     mov     stages, [context + STAGES]
 .stage:
@@ -125,7 +136,6 @@ function des_rotating_chain
     take_out
     xor     rax, [context + WHITEN_OUT]
     mov     [output], rax
-    add     input, 8
     add     output, 8
     dec     count
     jnz     .block

@@ -12,6 +12,8 @@
 %define WHITEN_OUT  16
 %define SUBKEYS     24
 %define TABLES      (SUBKEYS + 48 * 8)
+%define next_left   [context + TABLES + 8]
+%define next_right  [context + TABLES + 16]
 
 ; The halves need registers with a high byte.
 %define left     rbx
@@ -43,7 +45,7 @@
     shl     %3, 32
     or      %3, r12
     and     %3, [six_bits]
-    xor     %1, %3
+    mov     %1, %3
 %endmacro
 
 ; gather half, value as 32 bits, value as 64
@@ -56,8 +58,8 @@
     or      %2, r12d
 %endmacro
 
-; XORs IP of the block in rcx into the halves.
-%macro mix_in 0
+; bring_in left, right: IP of the block in rcx.
+%macro bring_in 2
     mov     edx, ecx
     shr     rcx, 32
     swapmove ecx, edx, 4, 0x0f0f0f0f
@@ -65,8 +67,17 @@
     swapmove edx, ecx, 2, 0x33333333
     swapmove edx, ecx, 8, 0x00ff00ff
     swapmove ecx, edx, 1, 0x55555555
-    spread_into left, ecx, rcx
-    spread_into right, edx, rdx
+    spread_into %1, ecx, rcx
+    spread_into %2, edx, rdx
+%endmacro
+
+; A block is permuted while the rounds of the one before it run.
+%macro fetch_next 0
+    mov     rcx, [input]
+    bswap   rcx
+    xor     rcx, [context + WHITEN_IN]
+    xor     rcx, [context + WHITEN_OUT]
+    bring_in next_left, next_right
 %endmacro
 
 ; Leaves FP of the halves in rcx.
@@ -127,18 +138,19 @@ function des_table_chain
     mov     target, output
     mov     blocks, count
     mov     tables, [context + TABLES]
-    xor     left, left
-    xor     right, right
     mov     rcx, [state]
     bswap   rcx
     xor     rcx, [context + WHITEN_OUT]
-    mix_in
+    bring_in left, right
+    fetch_next
 .block:
-    mov     rcx, [input]
-    bswap   rcx
-    xor     rcx, [context + WHITEN_IN]
-    xor     rcx, [context + WHITEN_OUT]
-    mix_in
+    xor     left, next_left
+    xor     right, next_right
+    cmp     blocks, 1
+    je      .fetched
+    add     input, 8
+    fetch_next
+.fetched:
     lea     subkeys, [context + SUBKEYS]
     mov     stages, [context + STAGES]
 .stage:
@@ -158,7 +170,6 @@ function des_table_chain
     xor     rcx, [context + WHITEN_OUT]
     bswap   rcx
     mov     [target], rcx
-    add     input, 8
     add     target, 8
     dec     blocks
     jnz     .block

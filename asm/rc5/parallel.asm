@@ -2,7 +2,7 @@
 ;
 ; A set is two registers: word A of each block in one, word B in the other. The shuffles that sort
 ; the words stay within 128 bits, which mixes up the lanes; the store undoes it. A half round is a
-; chain of dependent operations, so four sets run side by side. AVX-512 rotates each lane by its
+; chain of dependent operations, so four to eight sets run side by side. AVX-512 rotates each lane by its
 ; own amount. AVX2 makes that from two shifts, where a shift by the whole width gives zero.
 ;
 ; The context (core/ciphers/rc5/subkeys.hpp) is the number of rounds, then the table S.
@@ -12,35 +12,46 @@
 
 %define ROUNDS  0
 %define TABLE   8
-%define SETS    4
 
 %define at      r10
 %define subkey  rax
 %define last    r11
 
-%define key        m8
-%define amount     m9
-%define spare      m10
-%define low_bits   m11
-%define word_bits  m12
+%define amount     m14
+%define low_bits   [low_bits_ %+ BYTES]
+%define word_bits  m15
 
-section .rodata align=8
-bits_32: dd 31, 31, 32, 32
-bits_64: dq 63, 64
+section .rodata align=32
+low_bits_4:  times 8 dd 31
+low_bits_8:  times 4 dq 63
+word_bits_4: dd 32, 32
+word_bits_8: dq 64
 
 ; each_set MACRO: passes it A and B of every set. `each_set_crossed` passes B and A.
-%macro each_set 1
-    %1      m0, m1
-    %1      m2, m3
-    %1      m4, m5
-    %1      m6, m7
+%macro each_set 1-2 0
+    %assign %%i 0
+    %rep SETS
+        %assign %%first 2 * %%i + %2
+        %assign %%second %%first ^ 1
+        %1      m%[%%first], m%[%%second]
+        %assign %%i %%i + 1
+    %endrep
 %endmacro
 
 %macro each_set_crossed 1
-    %1      m1, m0
-    %1      m3, m2
-    %1      m5, m4
-    %1      m7, m6
+    each_set %1, 1
+%endmacro
+
+; xor_from POINTER
+%macro xor_from 1
+    test    %1, %1
+    jz      %%done
+    %assign %%i 0
+    %rep 2 * SETS
+        logic   pxor, m%[%%i], m%[%%i], [%1 + at + %%i * WIDTH]
+        %assign %%i %%i + 1
+    %endrep
+%%done:
 %endmacro
 
 %macro sort_words 2
@@ -61,17 +72,13 @@ bits_64: dq 63, 64
     %endif
 %endmacro
 
-; rotate TOWARDS, AWAY, x, by: the directions are l and r.
-%macro rotate 4
-    %if WIDTH == 64
-        vpro%1v%[UNIT]  %3, %3, %4
-    %else
-        vpand           amount, %4, low_bits
-        vps%1lv%[UNIT]  spare, %3, amount
-        vpsub%[UNIT]    amount, word_bits, amount
-        vps%2lv%[UNIT]  %3, %3, amount
-        vpor            %3, %3, spare
-    %endif
+; shift_both TOWARDS, AWAY, x, by: leaves the two parts of a rotation in `spare` and x. They have no
+; bit in common, so they join by + or XOR, and the earlier one takes the round's next operand first.
+%macro shift_both 4
+    vpand           amount, %4, low_bits
+    vps%1lv%[UNIT]  spare, %3, amount
+    vpsub%[UNIT]    amount, word_bits, amount
+    vps%2lv%[UNIT]  %3, %3, amount
 %endmacro
 
 %macro add_key 2
@@ -84,14 +91,26 @@ bits_64: dq 63, 64
 
 %macro half_round 2
     logic   pxor, %1, %1, %2
-    rotate  l, r, %1, %2
-    add_key %1, %2
+    %if WIDTH == 64
+        vprolv%[UNIT] %1, %1, %2
+        add_key %1, %2
+    %else
+        shift_both l, r, %1, %2
+        add_key spare, %2
+        vpadd%[UNIT] %1, %1, spare
+    %endif
 %endmacro
 
 %macro undo_half_round 2
     subtract_key %1, %2
-    rotate  r, l, %1, %2
-    logic   pxor, %1, %1, %2
+    %if WIDTH == 64
+        vprorv%[UNIT] %1, %1, %2
+        vpxord  %1, %1, %2
+    %else
+        shift_both r, l, %1, %2
+        vpxor   spare, spare, %2
+        vpxor   %1, %1, spare
+    %endif
 %endmacro
 
 %macro load_key 1
@@ -142,13 +161,12 @@ bits_64: dq 63, 64
 %macro kernel 3
     %assign BYTES %1 / 8
     %xdefine UNIT %2
-function rc5_%1_%3_%[ISA]
+function rc5_%1_%3_%[ISA]_x%[SETS]
     imul    last, [context + ROUNDS], 2 * BYTES
     add     context, TABLE
     add     last, context
     %if WIDTH == 32
-        vpbroadcastq low_bits, [bits_%1]
-        vpbroadcastq word_bits, [bits_%1 + 8]
+        vpbroadcastq word_bits, [word_bits_%[BYTES]]
     %endif
     xor     at, at
 .batch:
@@ -157,11 +175,11 @@ function rc5_%1_%3_%[ISA]
         move    m%[i], [input + at + i * WIDTH]
         %assign i i + 1
     %endrep
-    xor_unless_null before, at, spare, m0, m1, m2, m3, m4, m5, m6, m7
+    xor_from before
     each_set sort_words
     %3_sets
     each_set unsort_words
-    xor_unless_null after, at, spare, m0, m1, m2, m3, m4, m5, m6, m7
+    xor_from after
     %assign i 0
     %rep 2 * SETS
         move    [output + at + i * WIDTH], m%[i]
@@ -173,13 +191,21 @@ function rc5_%1_%3_%[ISA]
 end_vector_function
 %endmacro
 
-%macro kernels 1
+; kernels ISA, SETS
+%macro kernels 2
     use_vectors %1
+    %assign SETS %2
+    %assign %%key 2 * SETS
+    %assign %%spare 2 * SETS + 1
+    %xdefine key m%[%%key]
+    %xdefine spare m%[%%spare]
     kernel  32, d, encrypt
     kernel  32, d, decrypt
     kernel  64, q, encrypt
     kernel  64, q, decrypt
 %endmacro
 
-kernels avx2
-kernels avx512
+kernels avx2, 4
+kernels avx2, 6
+kernels avx512, 4
+kernels avx512, 8

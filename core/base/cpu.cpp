@@ -44,8 +44,18 @@ Isa detect() {
     constexpr unsigned avx512 = 0U | bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL;
     return has_all(saved, zmm_state) && has_all(ebx, avx512) ? Isa::avx512 : Isa::avx2;
 }
+
+bool is_zen5() {
+    unsigned eax = 0;
+    unsigned ebx = 0;
+    unsigned ecx = 0;
+    unsigned edx = 0;
+    const bool amd = __get_cpuid(0, &eax, &ebx, &ecx, &edx) != 0 && ebx == signature_AMD_ebx;
+    return amd && __get_cpuid(1, &eax, &ebx, &ecx, &edx) != 0 && ((eax >> 8) & 0xf) + ((eax >> 20) & 0xff) == 0x1a;
+}
 #else
 Isa detect() { return Isa::portable; }
+bool is_zen5() { return false; }
 #endif
 
 } // namespace
@@ -53,6 +63,11 @@ Isa detect() { return Isa::portable; }
 Isa widest_isa() {
     static const Isa widest = detect();
     return widest;
+}
+
+bool has_slow_vector_chains() {
+    static const bool slow = is_zen5();
+    return slow;
 }
 
 std::string_view name_of(Isa isa) { return isas.at(static_cast<std::size_t>(isa)).name; }

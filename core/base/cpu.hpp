@@ -13,6 +13,9 @@ enum class Isa : std::uint8_t { portable, mmx, sse2, avx2, avx512 };
 // portable in a build without assembly.
 Isa widest_isa();
 
+// AMD's Zen 5 takes two cycles for the simplest vector operation, where others take one.
+bool has_slow_vector_chains();
+
 std::string_view name_of(Isa isa);
 Isa parse_isa(std::string_view name);
 

@@ -7,7 +7,7 @@ namespace lanecrypt {
 
 KeyedCipher::KeyedCipher(CipherSpec spec, Isa cap) : spec_(spec) {
     for (const Kernel& kernel : spec.cipher->kernels) {
-        if (!kernel.runs_under(cap) || kernel.comparison_only) {
+        if (!kernel.eligible_under(cap)) {
             continue;
         }
         if (kernel.encrypt != nullptr) {

@@ -1,54 +1,46 @@
 #include "modes/counter.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace lanecrypt {
 namespace {
 
 // Counters are written into a buffer that stays in the first-level cache, beside the kernel's own state.
 constexpr std::size_t counter_bytes = 4 * kibibyte;
-constexpr std::size_t line = 64;
-// No wider than the smallest block: on a big-endian CPU, a carry would reach the counter before.
-using Words = std::array<std::uint32_t, 4>;
-using Line [[gnu::vector_size(line)]] = std::uint32_t;
-using Line16 [[gnu::vector_size(16)]] = std::uint32_t;
-using Line32 [[gnu::vector_size(32)]] = std::uint32_t;
 
-// Until the last byte of the counter wraps, only that byte changes. So each 16 bytes of counters are
-// `first` plus a multiple of `step`, with no byte swap. What spills past `size` is never used.
+// `count` blocks that end in `low`, `low + 1`, ... The compiler vectorises these loops.
 struct Run {
-    Words first;
-    Words step;
-    Byte* out;
-    std::size_t size;
+    std::size_t block_size;
+    std::uint64_t high;
+    std::uint64_t low;
+    std::size_t count;
 };
 
-template <typename Vector>
-[[gnu::always_inline]] inline void write_run(const Run& run) {
-    Vector counters{};
-    Vector step{};
-    constexpr std::uint32_t lanes = sizeof(Vector) / 4;
-    for (std::uint32_t i = 0; i < lanes; ++i) {
-        counters[i] = run.first[i % 4] + (i / 4 * run.step[i % 4]);
-        step[i] = lanes / 4 * run.step[i % 4];
-    }
-    Byte* const out = run.out;
-    const std::size_t size = run.size;
-#pragma GCC unroll 4
-    for (std::size_t at = 0; at < size; at += sizeof(Vector)) {
-        std::memcpy(out + at, &counters, sizeof(Vector));
-        counters += step;
+[[gnu::always_inline]] inline void write_run(Run run, Byte* out) {
+    if (run.block_size == 4) {
+        auto counter = static_cast<std::uint32_t>(run.low);
+        for (std::size_t i = 0; i < run.count; ++i) {
+            store_be(out + (4 * i), counter++);
+        }
+    } else if (run.block_size == 8) {
+        for (std::size_t i = 0; i < run.count; ++i) {
+            store_be(out + (8 * i), run.low++);
+        }
+    } else {
+        for (std::size_t i = 0; i < run.count; ++i) {
+            store_be(out + (16 * i), run.high);
+            store_be(out + (16 * i) + 8, run.low++);
+        }
     }
 }
 
-using RunWriter = void(const Run&);
+using RunWriter = void(Run, Byte*);
 
-void write_run_portable(const Run& run) { write_run<Line16>(run); }
+void write_run_portable(Run run, Byte* out) { write_run(run, out); }
 
 #if LANECRYPT_ASM
-[[gnu::target("avx2")]] void write_run_avx2(const Run& run) { write_run<Line32>(run); }
-[[gnu::target("avx512f")]] void write_run_avx512(const Run& run) { write_run<Line>(run); }
+[[gnu::target("avx2")]] void write_run_avx2(Run run, Byte* out) { write_run(run, out); }
+[[gnu::target("avx512bw")]] void write_run_avx512(Run run, Byte* out) { write_run(run, out); }
 #endif
 
 RunWriter* writer_for([[maybe_unused]] Isa isa) {
@@ -80,36 +72,27 @@ private:
     void through_buffer(const Byte* in, Byte* out, std::size_t size) {
         const std::size_t capacity = round_up(counter_bytes, kernel().batch_blocks() * block_);
         if (counters_.empty()) {
-            counters_ = Secret(capacity + line);
+            counters_ = Secret(capacity);
         }
         for (std::size_t at = 0; at < size; at += capacity) {
             const std::size_t piece = std::min(capacity, size - at);
-            if (block_ == 8) {
-                write_counters<8>(piece);
-            } else {
-                block_ == 16 ? write_counters<16>(piece) : write_counters<4>(piece);
-            }
+            write_counters(piece / block_);
             cipher_.crypt(Direction::encrypt,
                           {.in = counters_.data(), .out = out + at, .count = piece / block_, .after = in + at});
         }
     }
 
-    template <std::size_t Block>
-    void write_counters(std::size_t size) {
-        const MutableBytes counter = register_.bytes().first<Block>();
-        for (std::size_t at = 0; at < size;) {
-            const std::size_t blocks = std::min<std::size_t>(256U - counter.back(), (size - at) / Block);
-            std::array<Byte, 16> first{};
-            std::array<Byte, 16> step{};
-            for (std::size_t i = 0; i < 16 / Block; ++i) {
-                std::memcpy(&first[i * Block], counter.data(), Block);
-                first[(i * Block) + Block - 1] += static_cast<Byte>(i);
-                step[(i * Block) + Block - 1] = 16 / Block;
-            }
-            write_run_(
-                {std::bit_cast<Words>(first), std::bit_cast<Words>(step), counters_.data() + at, blocks * Block});
-            add_to_counter(counter, blocks);
-            at += blocks * Block;
+    // A run ends where the low 32 bits wrap.
+    void write_counters(std::size_t count) {
+        const Byte* const end = register_.data() + block_;
+        for (std::size_t done = 0; done < count;) {
+            const std::uint64_t lowest = load_be<std::uint32_t>(end - 4);
+            const Run run{block_, block_ == 16 ? load_be<std::uint64_t>(end - 16) : 0,
+                          block_ == 4 ? lowest : (std::uint64_t{load_be<std::uint32_t>(end - 8)} << 32) | lowest,
+                          static_cast<std::size_t>(std::min<std::uint64_t>(count - done, 0x100000000 - lowest))};
+            write_run_(run, counters_.data() + (done * block_));
+            add_to_counter(register_.bytes(), run.count);
+            done += run.count;
         }
     }
 

@@ -2,7 +2,7 @@
 
 import random
 
-from allocate import Allocator, Machine, in_memory
+from allocate import Allocator, Machine
 from operations import Operation
 
 STEPS = 1500
@@ -25,9 +25,27 @@ def fewest_instructions(machine: Machine, operations: list[Operation]) -> list[O
     return order
 
 
-def by_depth(operations: list[Operation]) -> list[Operation]:
-    """For many registers: each operation as early as its sources allow, so that neighbours don't wait on each other."""
-    depth: dict[str, int] = {}
+def latest_levels(operations: list[Operation]) -> dict[str, int]:
+    """When each result is due, if every output is to be stored as early as it can be."""
+    earliest: dict[str, int] = {}
     for operation in operations:
-        depth[operation.result] = 1 + max(0 if in_memory(source) else depth[source] for source in operation.sources)
-    return sorted(operations, key=lambda operation: depth[operation.result])
+        earliest[operation.result] = 1 + max(earliest.get(source, 0) for source in operation.sources)
+    latest: dict[str, int] = {}
+    for operation in reversed(operations):
+        due = [latest[user.result] - 1 for user in operations if operation.result in user.sources]
+        latest[operation.result] = min(due, default=earliest[operation.result])
+    return latest
+
+
+def staggered(boxes: list[list[Operation]], overlap: float) -> list[Operation]:
+    """A circuit is a long chain, so this keeps `overlap` S-boxes going at once, each at a different point.
+
+    Every operation comes as late as it can, which needs the fewest registers.
+    """
+    timed: list[tuple[float, Operation]] = []
+    start = 0.0
+    for operations in boxes:
+        levels = latest_levels(operations)
+        timed += [(start + levels[operation.result], operation) for operation in operations]
+        start += max(levels.values()) / overlap
+    return [operation for _, operation in sorted(timed, key=lambda pair: pair[0])]

@@ -1,4 +1,4 @@
-// Finds small circuits. A first one comes from splitting on inputs. Then, again and again, a gate
+// Finds small, shallow circuits. A first one comes from splitting on inputs. Then, again and again, a gate
 // or its whole cone is rebuilt so that it is right only on the inputs where an output depends on
 // it. Most such moves keep the size, some orphan gates, and a few are allowed to add one.
 #pragma once
@@ -17,7 +17,11 @@ class Annealer {
 public:
     Annealer(unsigned arity, std::uint64_t seed) : arity_(arity), random_(seed) {}
 
-    Circuit search(const std::array<Truth, 4>& targets, std::uint64_t moves, double temperature) {
+    // A level of depth costs `depth_weight` gates. That weight grows from nothing, so that size is found first.
+    Circuit search(const std::array<Truth, 4>& targets, std::uint64_t moves, double temperature, double depth_weight) {
+        const auto cost = [](const Circuit& circuit, double weight) {
+            return static_cast<double>(circuit.gate_count()) + (weight * circuit.depth());
+        };
         Circuit current = first_circuit(targets);
         Circuit best = current;
         Circuit changed;
@@ -28,11 +32,12 @@ public:
                 continue;
             }
             changed.tidy_into(next);
-            const double growth = static_cast<double>(next.gate_count()) - static_cast<double>(current.gate_count());
+            const double weight = depth_weight * static_cast<double>(move) / static_cast<double>(moves);
+            const double growth = cost(next, weight) - cost(current, weight);
             if (growth <= 0 || static_cast<double>(below(1000000)) < 1e6 * std::exp(-growth / temperature)) {
                 std::swap(current, next);
             }
-            if (current.gate_count() < best.gate_count()) {
+            if (cost(current, depth_weight) < cost(best, depth_weight)) {
                 best = current;
             }
         }

@@ -1,6 +1,7 @@
 // A gate circuit of six inputs. Each signal's value on all 64 inputs is one 64-bit word.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -42,6 +43,18 @@ struct Circuit {
                                      0xf0f0f0f0f0f0f0f0, 0xcccccccccccccccc, 0xaaaaaaaaaaaaaaaa} {}
 
     [[nodiscard]] std::size_t gate_count() const { return gates.size() - input_count; }
+
+    // Of a tidy circuit: halfway between the mean and the greatest number of gates on the way to an output.
+    [[nodiscard]] double depth() const {
+        std::array<std::uint8_t, 256> levels{};
+        for (std::size_t signal = input_count; signal < gates.size(); ++signal) {
+            const auto& [a, b, c] = gates[signal].operands;
+            levels.at(signal) = static_cast<std::uint8_t>(1 + std::max({levels[a], levels[b], levels[c]}));
+        }
+        const auto& [a, b, c, d] = outputs;
+        const int deepest = std::max({levels[a], levels[b], levels[c], levels[d]});
+        return (levels[a] + levels[b] + levels[c] + levels[d] + (4 * deepest)) / 8.0;
+    }
 
     std::size_t add(const Gate& gate) {
         values.push_back(evaluate(gate, values));

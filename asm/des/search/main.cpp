@@ -1,4 +1,4 @@
-// des-circuit-search BOX ARITY SEED MOVES TEMPERATURE: prints a circuit for one DES S-box.
+// des-circuit-search BOX ARITY SEED MOVES TEMPERATURE DEPTH_WEIGHT: prints a circuit for one DES S-box.
 // The same arguments give the same circuit.
 #include "annealer.hpp"
 #include "ciphers/des/tables.hpp"
@@ -46,14 +46,16 @@ void run(const std::vector<std::string>& args) {
         throw std::out_of_range("box or arity");
     }
     Annealer annealer(arity, std::stoull(args.at(2)));
-    const Circuit circuit = annealer.search(truth_tables(box), std::stoull(args.at(3)), std::stod(args.at(4)));
+    const Circuit circuit =
+        annealer.search(truth_tables(box), std::stoull(args.at(3)), std::stod(args.at(4)), std::stod(args.at(5)));
     for (std::size_t i = 0; i < 4; ++i) {
         const Truth wrong = circuit.values[circuit.outputs[i]] ^ truth_tables(box)[i];
         if (wrong != 0 && wrong != everywhere) {
             throw std::runtime_error("the search ended on a wrong circuit");
         }
     }
-    std::cout << "# S" << box + 1 << ", " << circuit.gate_count() << " gates: des-circuit-search";
+    std::cout << "# S" << box + 1 << ", " << circuit.gate_count() << " gates, " << circuit.depth()
+              << " deep: des-circuit-search";
     for (const std::string& arg : args) {
         std::cout << ' ' << arg;
     }
@@ -71,7 +73,7 @@ int main(int argc, char** argv) {
         std::cerr << error.what() << '\n';
         return 1;
     } catch (const std::exception&) {
-        std::cerr << "usage: des-circuit-search BOX(1-8) ARITY(2|3) SEED MOVES TEMPERATURE\n";
+        std::cerr << "usage: des-circuit-search BOX(1-8) ARITY(2|3) SEED MOVES TEMPERATURE DEPTH_WEIGHT\n";
         return 2;
     }
 }

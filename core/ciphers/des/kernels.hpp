@@ -48,7 +48,8 @@ inline constexpr std::array kernels{
                                                   .isa = Isa::avx512,
                                                   .timing = Timing::constant,
                                                   .cost = Rows<Kind>::stages * 190,
-                                                  .schedule = &schedule_for<RotatingContext, Kind>}),
+                                                  .schedule = &schedule_for<RotatingContext, Kind>,
+                                                  .vector_chain = true}),
     Rows<Kind>::template table<lanecrypt_des_table_chain>("des-table", Isa::mmx, 180),
 #endif
     Rows<Kind>::bitsliced("des-bitsliced-portable-128", Isa::portable, 128, 4600, bitsliced_128),

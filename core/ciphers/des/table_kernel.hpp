@@ -9,9 +9,11 @@ namespace lanecrypt::des {
 // Row b maps byte b of a spread half to that S-box's share of f, also spread.
 using MergedTables = std::array<std::array<std::uint64_t, 64>, 8>;
 
+// asm/des/table.asm knows this layout.
 struct TableContext {
     RoundKeys keys;
     const MergedTables* tables;
+    std::array<std::uint64_t, 2> scratch;
 
     void load(const RoundKeys& round_keys);
 };

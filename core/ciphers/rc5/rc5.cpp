@@ -4,10 +4,14 @@
 namespace lanecrypt::rc5 {
 
 extern "C" {
-BatchFunction lanecrypt_rc5_32_encrypt_avx512, lanecrypt_rc5_32_decrypt_avx512;
-BatchFunction lanecrypt_rc5_64_encrypt_avx512, lanecrypt_rc5_64_decrypt_avx512;
-BatchFunction lanecrypt_rc5_32_encrypt_avx2, lanecrypt_rc5_32_decrypt_avx2;
-BatchFunction lanecrypt_rc5_64_encrypt_avx2, lanecrypt_rc5_64_decrypt_avx2;
+BatchFunction lanecrypt_rc5_32_encrypt_avx512_x8, lanecrypt_rc5_32_decrypt_avx512_x8;
+BatchFunction lanecrypt_rc5_64_encrypt_avx512_x8, lanecrypt_rc5_64_decrypt_avx512_x8;
+BatchFunction lanecrypt_rc5_32_encrypt_avx512_x4, lanecrypt_rc5_32_decrypt_avx512_x4;
+BatchFunction lanecrypt_rc5_64_encrypt_avx512_x4, lanecrypt_rc5_64_decrypt_avx512_x4;
+BatchFunction lanecrypt_rc5_32_encrypt_avx2_x4, lanecrypt_rc5_32_decrypt_avx2_x4;
+BatchFunction lanecrypt_rc5_64_encrypt_avx2_x4, lanecrypt_rc5_64_decrypt_avx2_x4;
+BatchFunction lanecrypt_rc5_32_encrypt_avx2_x6, lanecrypt_rc5_32_decrypt_avx2_x6;
+BatchFunction lanecrypt_rc5_64_encrypt_avx2_x6, lanecrypt_rc5_64_decrypt_avx2_x6;
 ChainFunction lanecrypt_rc5_32_chain, lanecrypt_rc5_64_chain;
 }
 
@@ -19,14 +23,15 @@ using Subkeys64 = Subkeys<std::uint64_t>;
 
 #if LANECRYPT_ASM
 template <typename Context>
-constexpr Kernel parallel(std::string_view name, Isa isa, BatchFunction* encrypt, BatchFunction* decrypt) {
+constexpr Kernel parallel(std::string_view name, Isa isa, std::size_t sets, BatchFunction* encrypt,
+                          BatchFunction* decrypt) {
     const bool wide = isa == Isa::avx512;
     return {.name = name,
             .isa = isa,
             .lanes = (wide ? 64 : 32) / sizeof(typename Context::Word),
-            .sets = 4,
+            .sets = sets,
             .timing = Timing::constant,
-            .cost = wide ? 200U : 300U,
+            .cost = (wide ? 100 : 200) + (25 * sets),
             .schedule = &schedule_of<Context>,
             .encrypt = encrypt,
             .decrypt = decrypt};
@@ -46,8 +51,14 @@ constexpr std::array kernels_16{
 
 constexpr std::array kernels_32{
 #if LANECRYPT_ASM
-    parallel<Subkeys32>("rc5-32-avx512", Isa::avx512, lanecrypt_rc5_32_encrypt_avx512, lanecrypt_rc5_32_decrypt_avx512),
-    parallel<Subkeys32>("rc5-32-avx2", Isa::avx2, lanecrypt_rc5_32_encrypt_avx2, lanecrypt_rc5_32_decrypt_avx2),
+    parallel<Subkeys32>("rc5-32-avx512", Isa::avx512, 8, lanecrypt_rc5_32_encrypt_avx512_x8,
+                        lanecrypt_rc5_32_decrypt_avx512_x8),
+    parallel<Subkeys32>("rc5-32-avx512-x4", Isa::avx512, 4, lanecrypt_rc5_32_encrypt_avx512_x4,
+                        lanecrypt_rc5_32_decrypt_avx512_x4),
+    parallel<Subkeys32>("rc5-32-avx2", Isa::avx2, 6, lanecrypt_rc5_32_encrypt_avx2_x6,
+                        lanecrypt_rc5_32_decrypt_avx2_x6),
+    parallel<Subkeys32>("rc5-32-avx2-x4", Isa::avx2, 4, lanecrypt_rc5_32_encrypt_avx2_x4,
+                        lanecrypt_rc5_32_decrypt_avx2_x4),
     chained<Subkeys32>("rc5-32-scalar", lanecrypt_rc5_32_chain),
 #endif
     portable_kernel<Subkeys32, 4>("rc5-32-portable-x4", Timing::constant, 250),
@@ -56,8 +67,14 @@ constexpr std::array kernels_32{
 
 constexpr std::array kernels_64{
 #if LANECRYPT_ASM
-    parallel<Subkeys64>("rc5-64-avx512", Isa::avx512, lanecrypt_rc5_64_encrypt_avx512, lanecrypt_rc5_64_decrypt_avx512),
-    parallel<Subkeys64>("rc5-64-avx2", Isa::avx2, lanecrypt_rc5_64_encrypt_avx2, lanecrypt_rc5_64_decrypt_avx2),
+    parallel<Subkeys64>("rc5-64-avx512", Isa::avx512, 8, lanecrypt_rc5_64_encrypt_avx512_x8,
+                        lanecrypt_rc5_64_decrypt_avx512_x8),
+    parallel<Subkeys64>("rc5-64-avx512-x4", Isa::avx512, 4, lanecrypt_rc5_64_encrypt_avx512_x4,
+                        lanecrypt_rc5_64_decrypt_avx512_x4),
+    parallel<Subkeys64>("rc5-64-avx2", Isa::avx2, 6, lanecrypt_rc5_64_encrypt_avx2_x6,
+                        lanecrypt_rc5_64_decrypt_avx2_x6),
+    parallel<Subkeys64>("rc5-64-avx2-x4", Isa::avx2, 4, lanecrypt_rc5_64_encrypt_avx2_x4,
+                        lanecrypt_rc5_64_decrypt_avx2_x4),
     chained<Subkeys64>("rc5-64-scalar", lanecrypt_rc5_64_chain),
 #endif
     portable_kernel<Subkeys64, 4>("rc5-64-portable-x4", Timing::constant, 250),
