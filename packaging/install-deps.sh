@@ -25,7 +25,7 @@ for group; do
     --tests) wanted="$wanted $tests" ;;
     --evidence) wanted="$wanted $tests qemu-user g++-aarch64-linux-gnu g++-s390x-linux-gnu valgrind" ;;
     --fuzz) wanted="$wanted clang-22|clang libclang-rt-22-dev|libclang-rt-dev" ;;
-    --lint) wanted="$wanted clang-format-22 clang-tidy-22 shellcheck" ;;
+    --lint) wanted="$wanted clang-format-22 clang-tidy-22 shellcheck git python3-venv" ;;
     --benchmark) wanted="$wanted libbotan-2-dev libcrypto++-dev libgcrypt20-dev age gnupg openssl python3 time" ;;
     --package) wanted="$wanted git dpkg-dev lintian" ;;
     -h | --help) usage && exit ;;

@@ -116,5 +116,7 @@ def papers_table(program: Path) -> str:
         if (a, mode) in rates and (b, mode) in rates
     ]
     best = max(rate for (kernel, _), rate in rates.items() if kernel.startswith("idea"))
-    rows.append(["Hämäläinen, Tommiska and Skyttä: IDEA on an FPGA", "6.78 Gbit/s", f"{best / 125:.1f} Gbit/s on one core"])
+    rows.append(
+        ["Hämäläinen, Tommiska and Skyttä: IDEA on an FPGA", "6.78 Gbit/s", f"{best / 125:.1f} Gbit/s on one core"]
+    )
     return table(["experiment", "the paper", "here"], rows)

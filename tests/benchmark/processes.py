@@ -52,7 +52,9 @@ class Bench:
             rows.append(self.race(f"sealed {name} decryption, 1 GB", 1000, opening, "age -d -i age.key age"))
         self.run("rm age 1gb.lnc; mkdir -m 700 gnupg")
         for cipher, name in (("IDEA", "IDEA"), ("3DES", "Triple DES")):
-            self.run(f"{GPG} --yes -c -z 0 --allow-old-cipher-algos --s2k-count 65536 --cipher-algo {cipher} 100mb; sync")
+            self.run(
+                f"{GPG} --yes -c -z 0 --allow-old-cipher-algos --s2k-count 65536 --cipher-algo {cipher} 100mb; sync"
+            )
             ours = "decrypt --passphrase-file passphrase 100mb.gpg"
             rows.append(self.race(f"OpenPGP {name} decryption, 100 MB", 100, ours, f"{GPG} -d 100mb.gpg"))
         self.run("gpgconf --homedir gnupg --kill all")
