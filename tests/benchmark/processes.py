@@ -51,10 +51,10 @@ class Bench:
             opening = "decrypt -k key 1gb.lnc"
             rows.append(self.race(f"sealed {name} decryption, 1 GB", 1000, opening, "age -d -i age.key age"))
         self.run("rm age 1gb.lnc; mkdir -m 700 gnupg")
+        old_ciphers = "allow-old-cipher-algos"  # GnuPG 2.3 and later need it, and 2.2 doesn't know it
+        (self.folder / "gnupg" / "gpg.conf").write_text(f"ignore-invalid-option {old_ciphers}\n{old_ciphers}\n")
         for cipher, name in (("IDEA", "IDEA"), ("3DES", "Triple DES")):
-            self.run(
-                f"{GPG} --yes -c -z 0 --allow-old-cipher-algos --s2k-count 65536 --cipher-algo {cipher} 100mb; sync"
-            )
+            self.run(f"{GPG} --yes -c -z 0 --s2k-count 65536 --cipher-algo {cipher} 100mb; sync")
             ours = "decrypt --passphrase-file passphrase 100mb.gpg"
             rows.append(self.race(f"OpenPGP {name} decryption, 100 MB", 100, ours, f"{GPG} -d 100mb.gpg"))
         self.run("gpgconf --homedir gnupg --kill all")
