@@ -74,6 +74,28 @@ void add_options(CLI::App& parser, const Command* command, const std::vector<Opt
                 nearest ? concat("did you mean ", *nearest, "?") : concat("see '", program, " --help'"));
 }
 
+// CLI11 puts the option's name first, then a colon.
+[[noreturn]] void refuse_parse_error(const std::string& message) {
+    const std::string name = message.substr(0, message.find(':'));
+    if (message.ends_with("missing")) {
+        throw Error(Failure::usage, name + " needs a value", "see --help");
+    }
+    if (lower_case(message).find("at most") != std::string::npos) {
+        throw Error(Failure::usage, name + " is given more than once", "keep one");
+    }
+    throw Error(Failure::usage, message, "see --help");
+}
+
+// CLI11 would take the next word for the value, and after --output=$UNSET that is the input file.
+void refuse_empty_values(const std::vector<std::string>& words) {
+    for (const std::string& word : std::span(words.begin(), std::ranges::find(words, "--"))) {
+        if (word.starts_with("--") && word.find('=') == word.size() - 1) {
+            throw Error(Failure::usage, word + " has an empty value",
+                        "if a variable should give it, check that it is set");
+        }
+    }
+}
+
 // Every file after the first is a leftover: given a list to fill, CLI11 would split a name such as [a,b].
 void take_leftovers(const CLI::App& parser, const Command* command, const std::vector<Option>& options,
                     std::vector<std::string>& files) {
@@ -175,6 +197,7 @@ void describe_command(CLI::App& parser, const Command& command, std::vector<std:
 const Command* parse_command_line(std::span<char*> argv, Arguments& arguments) {
     std::vector<std::string> words(argv.begin(), argv.end());
     arguments.words = hide_keys(argv);
+    refuse_empty_values(words);
     const Command* const command = take_command(words);
     const std::vector<Option> options = all_options(arguments);
 
@@ -199,7 +222,7 @@ const Command* parse_command_line(std::span<char*> argv, Arguments& arguments) {
         print(concat(help.substr(0, help.find_last_not_of('\n') + 1), "\n\n", examples, "\n"));
         return nullptr;
     } catch (const CLI::ParseError& error) {
-        throw Error(Failure::usage, error.what(), "give each option once, with its value; see --help");
+        refuse_parse_error(error.what());
     }
     take_leftovers(parser, command, options, arguments.files);
     std::ranges::transform(arguments.files, arguments.files.begin(), unguarded);

@@ -19,6 +19,7 @@ namespace {
 std::atomic<int> silenced_terminal = -1;
 termios usual_settings;
 termios silent_settings;
+constexpr std::string_view reminder = "Type the passphrase from its start: ";
 
 // Ctrl-Z hands the terminal back as it was, and silences it again after "fg".
 extern "C" void pause_with_echo(int /*number*/) {
@@ -27,6 +28,7 @@ extern "C" void pause_with_echo(int /*number*/) {
     tcsetattr(terminal, TCSANOW, &usual_settings);
     std::raise(SIGSTOP);
     tcsetattr(terminal, TCSANOW, &silent_settings);
+    [[maybe_unused]] const ssize_t written = write(terminal, reminder.data(), reminder.size());
     errno = saved;
 }
 

@@ -170,7 +170,7 @@ def test_an_output_that_is_the_input_or_the_key_is_refused_even_with_force(victi
 def test_the_same_holds_for_redirections_and_other_inputs():
     write("in", PLAIN)
     write("in.lnc", OLDER)
-    for redirection in ("-f -o in < in", "in -o - >> in", "-f in in.lnc"):
+    for redirection in ("-f -o in < in", "in -o - >> in", "-f in in.lnc", "-f --output= in < /dev/null"):
         done = subprocess.run(["sh", "-c", f'"$0" encrypt -K {KEY} {redirection}', PROGRAM], check=False)
         assert done.returncode == 2, redirection
     assert Path("in").read_bytes() == PLAIN and Path("in.lnc").read_bytes() == OLDER

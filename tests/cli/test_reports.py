@@ -22,6 +22,8 @@ def test_mistakes_in_the_command_are_usage_errors():
     assert "no command" in refusal(status=2)
     assert "did you mean 'encrypt'" in refusal("encrpyt", status=2)
     assert "doesn't take --offset" in refusal("encrypt", "--offset", "1", status=2)
+    assert "--cipher needs a value" in refusal("encrypt", "-c", status=2)
+    assert "--cipher is given more than once" in refusal("encrypt", "-c", "idea", "-c", "des", status=2)
     assert "takes no files" in refusal("keygen", "my.key", status=2)
 
 

@@ -56,6 +56,12 @@ def test_a_passphrase_is_normalised_but_never_trimmed_or_cut():
     assert status("x" * 9000 + "a", "x" * 9000 + "b") == 4
 
 
+def test_a_stray_space_is_pointed_out():
+    assert "space" in refusal(
+        "verify", "--passphrase-file", write("pass", "word \n"), given=by_passphrase("word"), status=4
+    )
+
+
 def test_a_descriptor_gives_its_first_line_and_leaves_the_rest():
     sealed = run("encrypt", "--passphrase-fd", "0", *CHEAP_KDF, given=b"secret\nthe data\n").stdout
     assert run("decrypt", "--passphrase-file", write("pass", "secret"), given=sealed).stdout == b"the data\n"

@@ -208,7 +208,11 @@ Secret Header::unwrap(Keyring& keys, std::uint32_t max_kdf_mebibytes) const {
     }
     const Secret wrapping = wrapping_keys(keys);
     if (!equal_in_constant_time(hmac_sha256(wrapping.view().first(32), bytes().first(mac.at)), mac.in(bytes_))) {
-        throw Error(Failure::key, cost_ ? "wrong passphrase" : "wrong key", "the header is intact, so try another");
+        const std::string_view given = cost_ ? text_of(keys.passphrase("this file")) : "";
+        throw Error(Failure::key, cost_ ? "wrong passphrase" : "wrong key",
+                    given.starts_with(' ') || given.ends_with(' ')
+                        ? "this one starts or ends with a space, which counts"
+                        : "the header is intact, so try another");
     }
     Secret file_key(wrapped_key.size);
     xor_bytes(file_key.data(), &bytes_[wrapped_key.at], wrapping.data() + 32, wrapped_key.size);
