@@ -11,8 +11,8 @@ export TSAN_OPTIONS=halt_on_error=1:exitcode=99
 fixed_layout="setarch $(uname -m) -R"
 $fixed_layout true 2>/dev/null || fixed_layout=''
 
-echo 'skipped: tests without "thread" in their names, and the inside of the NASM kernels'
-$fixed_layout "$root/tests/unit/run.sh" "$build-tsan" --tests-regex 'thread' --no-tests=error
+echo 'skipped: tests without "thread" in their names or tags, and the inside of the NASM kernels'
+$fixed_layout "$build-tsan/tests/unit-tests" '[threads],*thread*'
 $fixed_layout "$root/tests/cli/run.sh" "$build-tsan" -k thread
 
 cd "$work"
