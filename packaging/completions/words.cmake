@@ -78,7 +78,7 @@ complete_option(--algorithm digest "${digests}" "the hash")
 complete_option(--check mac TEXT "compare with this tag")
 complete_option(--json "inspect list speed" NONE "print JSON")
 complete_option(--all-kernels speed NONE "time every kernel")
-complete_option(--table speed NONE "the table of the 1998 survey")
+complete_option(--table speed NONE "compare with the classic Pentium survey")
 
 complete_option("-j --threads" "${all}" TEXT "the most threads to use")
 complete_option(--isa "${all}" "portable mmx sse2 avx2 avx512" "the widest instruction set to use")
