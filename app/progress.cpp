@@ -92,8 +92,8 @@ std::string Progress::line(double seconds) const {
     const auto total = static_cast<double>(*total_);
     const auto seconds_left =
         static_cast<std::uint64_t>(timed ? std::min(1e9, seconds * (total - done) / done) + 0.99 : 0);
-    const std::string figures = concat(static_cast<int>(100 * done / total), "%  ", size_text(done), " of ",
-                                       size_text(total), rate, timed ? "  " + clock_text(seconds_left) + " left" : "");
+    std::string figures = concat(static_cast<int>(100 * done / total), "%  ", size_text(done), " of ", size_text(total),
+                                 rate, timed ? "  " + clock_text(seconds_left) + " left" : "");
     constexpr std::size_t room_for_figures = 53;
     const std::size_t width =
         std::min<std::size_t>(40, std::max(terminal_width(), room_for_figures) - room_for_figures);

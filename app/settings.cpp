@@ -12,7 +12,7 @@
 namespace lanecrypt::app {
 namespace {
 
-constexpr std::uint64_t most_mebibytes = 1024 * 1024;
+constexpr std::uint64_t most_mebibytes = std::uint64_t{1} << 20;
 
 std::uint64_t byte_count(const std::string& text, std::string_view option) {
     const std::size_t unit = text.empty() ? std::string::npos : std::string_view("kmgt").find(lower_case(text).back());

@@ -98,14 +98,14 @@ Secret normalised(ByteView passphrase) {
     // In two steps, since utf8proc's one-step call would leave copies in memory that we can't wipe.
     const auto options =
         static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE); // NOLINT(*EnumCastOutOfRange): flags
-    const auto size = static_cast<utf8proc_ssize_t>(passphrase.size());
-    const utf8proc_ssize_t count = utf8proc_decompose(passphrase.data(), size, nullptr, 0, options);
+    const auto length = static_cast<utf8proc_ssize_t>(passphrase.size());
+    const utf8proc_ssize_t count = utf8proc_decompose(passphrase.data(), length, nullptr, 0, options);
     if (count <= 0) {
         return Secret(passphrase);
     }
     Secret text(sizeof(utf8proc_int32_t) * static_cast<std::size_t>(count + 1));
     auto* const codes = reinterpret_cast<utf8proc_int32_t*>(text.data());
-    utf8proc_decompose(passphrase.data(), size, codes, count, options);
+    utf8proc_decompose(passphrase.data(), length, codes, count, options);
     text.shrink(static_cast<std::size_t>(utf8proc_reencode(codes, count, options)));
     return text;
 }

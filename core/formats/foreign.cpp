@@ -22,14 +22,6 @@ CipherSpec cipher_of_file(std::string_view name) {
     return *cipher;
 }
 
-void note_ignored_scheme(const Scheme& named, const Job& job) {
-    if (job.options.cipher.value_or(named.cipher) != named.cipher ||
-        job.options.mode.value_or(named.mode) != named.mode) {
-        job.notes.warn("the file names its own cipher and mode, " + named.name() +
-                       ", so the options for them are ignored");
-    }
-}
-
 void decrypt_unchecked(const Keying& keying, Reader& input, Sink& output, const Job& job, std::string_view what,
                        const std::string& hint) {
     try {

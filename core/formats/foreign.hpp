@@ -8,9 +8,6 @@ namespace lanecrypt {
 // The cipher that a file names. One that lanecrypt lacks is a data error.
 CipherSpec cipher_of_file(std::string_view name);
 
-// Warns if the user chose a cipher or mode other than the one that the file names.
-void note_ignored_scheme(const Scheme& named, const Job& job);
-
 // Decrypts a body that has no integrity check, and says so. Bad padding is the only sign of a wrong
 // passphrase; `hint` is what to try then.
 void decrypt_unchecked(const Keying& keying, Reader& input, Sink& output, const Job& job, std::string_view what,

@@ -57,6 +57,8 @@ struct Job {
 
     // A reader calls this as soon as it knows. It warns, or fails a job that is only there to verify.
     void note_no_integrity_check(std::string_view what) const;
+    // Warns if the user chose a cipher or mode other than the one that the file names.
+    void note_ignored_scheme(const Scheme& named) const;
     void note_kernel(const Scheme& scheme, const Kernel& kernel) const;
 };
 

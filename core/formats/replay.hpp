@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/secret.hpp"
-#include "formats/sealed/poly1305.hpp"
+#include "digest/poly1305.hpp"
 #include "stream/filters.hpp"
 #include "stream/reader.hpp"
 #include "stream/spool.hpp"
@@ -22,7 +22,7 @@ public:
     void cancel() override { input_.cancel(); }
 
 private:
-    using Fingerprint = std::array<Byte, sealed::tag_size>;
+    using Fingerprint = std::array<Byte, tag_size>;
 
     ByteView next_piece() override;
     void compare(ByteView stretch);
@@ -35,7 +35,7 @@ private:
     bool ended_ = false;
     // One Poly1305 key serves every stretch, because no fingerprint ever leaves memory.
     Secret key_{32};
-    sealed::Poly1305 poly1305_;
+    Poly1305 poly1305_;
     std::vector<Fingerprint> fingerprints_;
     std::size_t compared_ = 0;
 };

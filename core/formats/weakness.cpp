@@ -22,7 +22,7 @@ void warn_if_weak(const Job& job, const Scheme& scheme, ByteView key, std::uint6
     const KeyQuality quality = cipher.quality_of(key);
     std::vector<std::string> reasons;
     // Where every key of a cipher is short, its own remark says so below.
-    if (quality.bits < 112 && !(cipher.standing == Standing::broken && cipher.key_sizes.fixed())) {
+    if (quality.bits < 112 && (cipher.standing != Standing::broken || !cipher.key_sizes.fixed())) {
         reasons.push_back(concat("a ", quality.bits, "-bit key can be found by search"));
     }
     if (quality.weak) {

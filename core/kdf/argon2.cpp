@@ -13,7 +13,8 @@ Secret argon2id(ByteView passphrase, ByteView salt, Argon2Cost cost) {
     Secret key(32);
     const std::uint64_t memory = std::uint64_t{cost.mebibytes} * mebibyte;
     if (memory > crypto_pwhash_memlimit_max() ||
-        crypto_pwhash(key.data(), key.size(), text_of(passphrase).data(), passphrase.size(), salt.data(),
+        crypto_pwhash(key.data(), key.size(), reinterpret_cast<const char*>(passphrase.data()), passphrase.size(),
+                      salt.data(),
                       cost.passes, // NOLINT(*stringview-data-usage): the size follows
                       static_cast<std::size_t>(memory), crypto_pwhash_ALG_ARGON2ID13) != 0) {
         throw Error(Failure::io, concat("can't get ", cost.mebibytes, " MiB of memory for Argon2id"),

@@ -64,7 +64,7 @@ const Kernel& working_kernel() { return parse_cipher("des").cipher->kernels.back
 void wrong_in_last_lane(void* context, const Byte* in, Byte* out, std::size_t batches, const Byte* before,
                         const Byte* after) {
     working_kernel().encrypt(context, in, out, 64 * batches, before, after);
-    out[63 * 8] ^= 1;
+    out[504] ^= 1;
 }
 
 } // namespace
@@ -77,7 +77,7 @@ TEST_CASE("every kernel equals the reference on random keys, lengths, alignments
         }
         const std::size_t batch = cipher.is_stream() ? 1024 : kernel.batch_blocks();
         for (const std::size_t count : {std::size_t{0}, std::size_t{1}, batch - 1, batch, batch + 1, 2 * batch,
-                                        random.below(3 * batch + 40), random.below(3 * batch + 40)}) {
+                                        random.below((3 * batch) + 40), random.below((3 * batch) + 40)}) {
             const Trial trial = Trial::drawn(cipher, random);
             CAPTURE(count, trial.spec.rounds, trial.key.size());
             check_both_ways(trial, kernel, random.bytes(count * cipher.block_size), random);
@@ -126,7 +126,7 @@ TEST_CASE("IDEA multiplies 0, 1, 0x8000 and 0xffff as the reference does") {
     for_each_kernel([&](const Cipher& cipher, const Kernel& kernel) {
         for (int attempt = 0; attempt < 40 && cipher.name == "idea"; ++attempt) {
             const Bytes key = attempt < 2 ? Bytes(16, attempt == 0 ? 0 : 0xff) : edge_words(16);
-            check_both_ways({CipherSpec::usual(cipher), key, {}}, kernel, edge_words(8 * 128), random);
+            check_both_ways({CipherSpec::usual(cipher), key, {}}, kernel, edge_words(1024), random);
         }
     });
 }

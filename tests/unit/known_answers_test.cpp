@@ -7,11 +7,12 @@ using namespace lanecrypt;
 TEST_CASE("every reference gives its published answers") {
     for (const Cipher* cipher : all_ciphers()) {
         CAPTURE(cipher->name);
-        CHECK(check_reference(*cipher).value_or("") == "");
+        CHECK(check_reference(*cipher).value_or("no fault") == "no fault");
     }
 }
 
 TEST_CASE("every kernel gives the published answers and full batches") {
-    test::for_each_kernel(
-        [](const Cipher& cipher, const Kernel& kernel) { CHECK(check_kernel(cipher, kernel).value_or("") == ""); });
+    test::for_each_kernel([](const Cipher& cipher, const Kernel& kernel) {
+        CHECK(check_kernel(cipher, kernel).value_or("no fault") == "no fault");
+    });
 }

@@ -2,7 +2,7 @@
 #include <catch2/catch_session.hpp>
 #else
 #define CATCH_CONFIG_RUNNER
-#include <catch2/catch.hpp>
+#include <catch2/catch.hpp> // NOLINT(bugprone-exception-escape): its main
 #endif
 
 int main(int argc, char** argv) { return Catch::Session().run(argc, argv); }

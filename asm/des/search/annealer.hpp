@@ -209,6 +209,7 @@ private:
     }
 
     // A signal that meets the goal or its complement, from the smallest of a few random splits.
+    // NOLINTNEXTLINE(misc-no-recursion): the budget shrinks at each level
     std::optional<std::size_t> build(Circuit& circuit, Goal goal, std::size_t budget) {
         if (const auto signal = reuse(circuit, goal); signal || budget == 0) {
             return signal;
@@ -234,6 +235,7 @@ private:
     }
 
     // Builds the goal where a selector holds, then what is left to decide, and joins the two.
+    // NOLINTNEXTLINE(misc-no-recursion): as build
     bool split(Circuit& circuit, Goal goal, std::size_t budget) {
         const std::size_t end = circuit.gates.size() + budget - 1;
         const std::size_t selector = pick_selector(circuit, goal);

@@ -111,6 +111,7 @@ private:
         return result;
     }
 
+    // NOLINTNEXTLINE(misc-no-recursion): no deeper than the circuit
     std::size_t copy_cone(std::size_t signal, Circuit& tidy, std::vector<std::size_t>& moved_to) const {
         if (signal < input_count) {
             return signal;

@@ -33,8 +33,8 @@ Slice load_slice(const Byte* bytes) {
 void store_slice(Byte* bytes, std::uint64_t slice) { store_le(bytes, slice); }
 
 void store_slice(Byte* bytes, Pair slice) {
-    store_le(bytes, std::uint64_t{slice[0]});
-    store_le(bytes + 8, std::uint64_t{slice[1]});
+    store_le<std::uint64_t>(bytes, slice[0]);
+    store_le<std::uint64_t>(bytes + 8, slice[1]);
 }
 
 // Three of the six stages of a 64 x 64 bit transposition, on eight slots at a time. Stage n swaps

@@ -14,17 +14,15 @@ BatchFunction lanecrypt_des_bitsliced_sse2, lanecrypt_des_bitsliced_mmx;
 ChainFunction lanecrypt_des_rotating_chain, lanecrypt_des_table_chain;
 }
 
-template <Variant Kind>
+template <const Variant& Kind>
 struct Rows {
-    static constexpr std::size_t stages = Kind == Variant::triple ? 3 : 1;
-
     static constexpr Kernel bitsliced(std::string_view name, Isa isa, std::size_t lanes, std::size_t cost,
                                       BatchFunction* crypt) {
         return {.name = name,
                 .isa = isa,
                 .lanes = lanes,
                 .timing = Timing::constant,
-                .cost = stages * cost,
+                .cost = Kind.stages * cost,
                 .schedule = &schedule_for<BitslicedContext, Kind>,
                 .encrypt = crypt,
                 .decrypt = crypt};
@@ -33,11 +31,11 @@ struct Rows {
     template <ChainFunction* Chain>
     static constexpr Kernel table(std::string_view name, Isa isa, std::size_t cost) {
         return chained_kernel<Chain>(
-            {.name = name, .isa = isa, .cost = stages * cost, .schedule = &schedule_for<TableContext, Kind>});
+            {.name = name, .isa = isa, .cost = Kind.stages * cost, .schedule = &schedule_for<TableContext, Kind>});
     }
 };
 
-template <Variant Kind>
+template <const Variant& Kind>
 inline constexpr std::array kernels{
 #if LANECRYPT_ASM
     Rows<Kind>::bitsliced("des-bitsliced-avx512", Isa::avx512, 512, 2500, lanecrypt_des_bitsliced_avx512),
@@ -47,7 +45,7 @@ inline constexpr std::array kernels{
     chained_kernel<lanecrypt_des_rotating_chain>({.name = "des-rotating-avx512",
                                                   .isa = Isa::avx512,
                                                   .timing = Timing::constant,
-                                                  .cost = Rows<Kind>::stages * 190,
+                                                  .cost = Kind.stages * 190,
                                                   .schedule = &schedule_for<RotatingContext, Kind>,
                                                   .vector_chain = true}),
     Rows<Kind>::template table<lanecrypt_des_table_chain>("des-table", Isa::mmx, 180),

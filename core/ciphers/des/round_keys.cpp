@@ -62,14 +62,13 @@ void expand_stage(const Byte* key, bool forward, std::uint64_t* subkeys) {
 
 void RoundKeys::expand(Variant variant, ByteView key, Direction direction) {
     const bool forward = direction == Direction::encrypt;
-    stages = variant == Variant::triple ? 3 : 1;
+    stages = variant.stages;
     for (std::size_t stage = 0; stage < stages; ++stage) {
         const std::size_t part = forward ? stage : stages - 1 - stage;
         expand_stage(&key[8 * part % key.size()], forward != (stage == 1), &subkeys[16 * stage]);
     }
-    const bool whitened = variant == Variant::whitened;
-    whiten_in = whitened ? load_be<std::uint64_t>(&key[forward ? 8 : 16]) : 0;
-    whiten_out = whitened ? load_be<std::uint64_t>(&key[forward ? 16 : 8]) : 0;
+    whiten_in = variant.whitened ? load_be<std::uint64_t>(&key[forward ? 8 : 16]) : 0;
+    whiten_out = variant.whitened ? load_be<std::uint64_t>(&key[forward ? 16 : 8]) : 0;
 }
 
 // They are the keys whose C and D both come round after two turns.

@@ -8,7 +8,14 @@
 
 namespace lanecrypt::des {
 
-enum class Variant : std::uint8_t { single, triple, whitened };
+struct Variant {
+    std::size_t stages;
+    bool whitened;
+};
+
+inline constexpr Variant single{1, false};
+inline constexpr Variant triple{3, false};
+inline constexpr Variant whitened{1, true};
 
 // Every variant is one or three stages of 16 rounds between two XORs. FP and IP cancel between
 // stages, and decryption differs only in these values. asm/des/table.asm knows this layout.
@@ -22,7 +29,7 @@ struct RoundKeys {
 };
 
 // The schedule of a context type that has `void load(const RoundKeys&)`.
-template <typename Context, Variant Kind>
+template <typename Context, const Variant& Kind>
 inline constexpr Schedule schedule_for{.size = sizeof(Context),
                                        .expand = [](void* context, const Key& key, Direction direction) {
                                            RoundKeys keys{};

@@ -65,7 +65,7 @@ void decrypt(Reader& input, Sink& output, const Job& job) {
     if (header.stores_iv) {
         copy_bytes(input.take_exactly(iv.size(), "its IV"), iv.data());
     }
-    note_ignored_scheme(scheme, job);
+    job.note_ignored_scheme(scheme);
     const Secret key = derive(job.keys.passphrase(subject));
     const Keying keying{scheme, key.view(), iv};
 

@@ -54,7 +54,7 @@ private:
 
 SessionKey unlock(const Envelope& envelope, Ciphertext& ciphertext, const Job& job) {
     SessionKey key = find_session_key(envelope, ciphertext.reader().peek(longest_prefix), job);
-    note_ignored_scheme(key.scheme, job);
+    job.note_ignored_scheme(key.scheme);
     return key;
 }
 

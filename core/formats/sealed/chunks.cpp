@@ -1,7 +1,7 @@
 #include "formats/sealed/chunks.hpp"
 
 #include "base/text.hpp"
-#include "formats/sealed/poly1305.hpp"
+#include "digest/poly1305.hpp"
 #include "modes/message_cipher.hpp"
 #include "modes/padding.hpp"
 

@@ -2,9 +2,9 @@
 
 #include "base/text.hpp"
 #include "cipher/registry.hpp"
+#include "digest/poly1305.hpp"
 #include "formats/range.hpp"
 #include "formats/sealed/chunks.hpp"
-#include "formats/sealed/poly1305.hpp"
 #include "formats/weakness.hpp"
 #include "stream/pipeline.hpp"
 
@@ -92,11 +92,7 @@ void decrypt(Reader& input, Sink& output, const Job& job) {
     const Header header = Header::read(input);
     const Layout& layout = header.layout();
     const FormatOptions& options = job.options;
-    if (options.cipher.value_or(layout.scheme.cipher) != layout.scheme.cipher ||
-        options.mode.value_or(layout.scheme.mode) != layout.scheme.mode) {
-        job.notes.warn("the file names its own cipher and mode, " + layout.scheme.name() +
-                       ", so the options for them are ignored");
-    }
+    job.note_ignored_scheme(layout.scheme);
     const Secret key = header.payload_key(header.unwrap(job.keys, options.max_kdf_mebibytes).view());
     const Payload payload{layout, key.view(), job.isa};
     job.note_kernel(layout.scheme, payload.kernel(Direction::decrypt));

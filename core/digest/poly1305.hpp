@@ -8,7 +8,7 @@
 
 #include <optional>
 
-namespace lanecrypt::sealed {
+namespace lanecrypt {
 
 inline constexpr std::size_t tag_size = 16;
 
@@ -30,4 +30,4 @@ private:
     Context context_;
 };
 
-} // namespace lanecrypt::sealed
+} // namespace lanecrypt

@@ -1,10 +1,10 @@
-#include "formats/sealed/poly1305.hpp"
+#include "digest/poly1305.hpp"
 
 #include "base/secret.hpp"
 
 #include <array>
 
-namespace lanecrypt::sealed {
+namespace lanecrypt {
 namespace {
 
 void require(bool succeeded) { libcrypto::require(succeeded, "Poly1305"); }
@@ -55,4 +55,4 @@ std::optional<std::size_t> Poly1305::find_end(ByteView key, ByteView bytes) {
     return std::nullopt;
 }
 
-} // namespace lanecrypt::sealed
+} // namespace lanecrypt
