@@ -4,9 +4,52 @@
 #include <sodium.h>
 
 #include <algorithm>
+#include <mutex>
 #include <new>
 
 namespace lanecrypt {
+
+namespace {
+
+constexpr std::size_t slot_size = 256;
+
+// The block ends on a page boundary, so its size sets its alignment.
+Byte* locked_block(std::size_t size) {
+    start_sodium();
+    auto* const block = static_cast<Byte*>(sodium_malloc(round_up(size, 64)));
+    if (block == nullptr) {
+        throw std::bad_alloc();
+    }
+    std::memset(block, 0, round_up(size, 64));
+    return block;
+}
+
+// A locked block costs ten system calls, so small secrets share pages. Free slots are wiped, but for
+// the link to the next one. Pages are never given back.
+std::mutex pool_mutex;
+Byte* free_slots = nullptr;
+
+void push_slot(Byte* slot) {
+    std::memcpy(slot, static_cast<const void*>(&free_slots), sizeof free_slots);
+    free_slots = slot;
+}
+
+Byte* take_slot() {
+    constexpr std::size_t slots_in_a_page = 15;
+    const std::scoped_lock lock(pool_mutex);
+    if (free_slots == nullptr) {
+        Byte* const page = locked_block(slots_in_a_page * slot_size);
+        for (std::size_t i = 0; i < slots_in_a_page; ++i) {
+            push_slot(page + (i * slot_size));
+        }
+    }
+    Byte* const slot = free_slots;
+    std::memcpy(static_cast<void*>(&free_slots), slot, sizeof free_slots);
+    std::memset(slot, 0, sizeof(void*));
+    return slot;
+}
+
+} // namespace
 
 void start_sodium() {
     static const bool started = sodium_init() >= 0;
@@ -15,16 +58,8 @@ void start_sodium() {
     }
 }
 
-Secret::Secret(std::size_t size) : size_(size) {
-    start_sodium();
-    // The block ends on a page boundary, so its size sets its alignment.
-    const std::size_t aligned = round_up(std::max<std::size_t>(size, 1), 64);
-    bytes_.reset(static_cast<Byte*>(sodium_malloc(aligned)));
-    if (!bytes_) {
-        throw std::bad_alloc();
-    }
-    std::memset(data(), 0, aligned);
-}
+Secret::Secret(std::size_t size)
+    : bytes_(size <= slot_size ? take_slot() : locked_block(size), Release{size <= slot_size}), size_(size) {}
 
 Secret::Secret(ByteView bytes) : Secret(bytes.size()) { copy_bytes(bytes, data()); }
 
@@ -36,7 +71,15 @@ Secret& Secret::operator=(Secret&& other) noexcept {
 
 void Secret::shrink(std::size_t size) { size_ = std::min(size, size_); }
 
-void Secret::Release::operator()(Byte* bytes) const { sodium_free(bytes); }
+void Secret::Release::operator()(Byte* bytes) const {
+    if (!pooled) {
+        sodium_free(bytes);
+        return;
+    }
+    wipe(bytes, slot_size);
+    const std::scoped_lock lock(pool_mutex);
+    push_slot(bytes);
+}
 
 void wipe(void* memory, std::size_t size) { sodium_memzero(memory, size); }
 

@@ -8,8 +8,7 @@
 
 namespace lanecrypt {
 
-// Zero-filled memory between guard pages, aligned for any vector, kept out of swap where the system
-// allows, and wiped when freed.
+// Zero-filled memory, aligned for any vector, kept out of swap where the system allows, and wiped when freed.
 class Secret {
 public:
     Secret() = default;
@@ -31,6 +30,7 @@ public:
 
 private:
     struct Release {
+        bool pooled;
         void operator()(Byte* bytes) const;
     };
 
