@@ -46,7 +46,7 @@ struct Cipher {
     std::size_t block_size = 8;     // 1 for a stream cipher, whose kernels keep their position in the context
     std::size_t stream_iv_size = 0; // stream ciphers only
     Range key_sizes{};
-    Range rounds{};
+    Range rounds{}; // only where the user can choose; sealed headers store 0 otherwise
     Standing standing = Standing::legacy;
     std::string_view remark{};   // why it has that standing
     std::string_view evidence{}; // what its known answers rest on

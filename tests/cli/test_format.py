@@ -48,3 +48,11 @@ def test_every_cipher_that_seals_has_golden_files_and_a_true_row_in_the_format_p
     assert rows == {c["name"]: (c["block_bits"] // 8, min(32, c["key_bytes"]["max"])) for c in ciphers}
     for secret in ("key", "passphrase"):
         assert {path.name.split("_")[0] for path in GOLDEN_FILES if f"_{secret}_" in path.name} == set(rows)
+
+
+def test_the_rounds_byte_is_as_the_format_page_says():
+    page = (ROOT / "docs" / "format.md").read_text()
+    rows = re.findall(r"\| `([\w-]+)` \| \d+ \| \d+ \| (\d+)", page)
+    assert len(rows) >= 20
+    for cipher, least_rounds in rows:
+        assert run("encrypt", "-K", KEY, "-c", cipher).stdout[11] == int(least_rounds), cipher

@@ -16,7 +16,6 @@ constexpr std::array<KnownAnswer, 2> answers{{
 
 constexpr Cipher cipher{.name = "shark",
                         .key_sizes = Range::exactly(16),
-                        .rounds = Range::exactly(rounds),
                         .remark = "64-bit blocks; little studied",
                         .evidence = "Crypto++'s tests, and output of the designers' program as CryptoPunk records it",
                         .answers = answers,

@@ -20,7 +20,6 @@ constexpr std::array<KnownAnswer, 2> answers{{
 constexpr Cipher cipher{.name = "square",
                         .block_size = 16,
                         .key_sizes = Range::exactly(16),
-                        .rounds = Range::exactly(rounds),
                         .remark = "the forerunner of AES; its designers' own attack reaches 6 of its 8 rounds",
                         .evidence = "the designers' validation data, and Crypto++'s tests",
                         .answers = answers,
