@@ -38,6 +38,8 @@ void Workload::start() {
     cipher_.start(test_pattern(scheme_.usual_iv_size(), 3));
 }
 
+void Workload::use_lanes(std::size_t lanes) { cipher_.start(test_pattern(lanes * scheme_.cipher.block_size(), 3)); }
+
 std::size_t Workload::run(const Byte* in, Byte* out) {
     // Narrow feedback runs the cipher many times for each block of data.
     const std::size_t bits = scheme_.mode.feedback_bits;

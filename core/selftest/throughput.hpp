@@ -42,6 +42,8 @@ public:
     }
 
     std::size_t run(const Byte* in, Byte* out) override;
+    // For interleaved CBC.
+    void use_lanes(std::size_t lanes);
 
     [[nodiscard]] const Scheme& scheme() const { return scheme_; }
     [[nodiscard]] Direction direction() const { return direction_; }

@@ -72,7 +72,7 @@ def peer_tables(results: Results) -> dict[str, str]:
             others.append(results.row(f"{cipher}, CBC encryption", cipher, [CHAINED]))
         else:
             others.append(results.row(cipher, cipher, ["stream encrypt"]))
-    modes = [*PARALLEL, "cfb decrypt", "icbc decrypt", "icbc encrypt"]
+    modes = [*PARALLEL, "cfb decrypt", "icbc decrypt", "icbc encrypt", "icbc-1536 encrypt"]
     by_mode = [
         [f"{name}, {CAPS[cap]}", *(f"{results.ours(cipher, mode, cap).rate:,.0f}" for mode in modes)]
         for cipher, name in MAIN.items()

@@ -80,6 +80,20 @@ void add_contenders(CipherSpec cipher, ModeKind mode, Direction direction, std::
     }
 }
 
+// Enough lanes to fill the widest kernel of every cipher.
+void add_wide_icbc(CipherSpec cipher, std::vector<Contender>& contenders) {
+    for (const Isa cap : {Isa::avx512, Isa::avx2, Isa::portable}) {
+        auto ours = std::make_unique<Workload>(Scheme::checked(cipher, ModeSpec{ModeKind::icbc}, Padding::none),
+                                               Direction::encrypt, cap);
+        ours->use_lanes(1536);
+        const std::string label =
+            concat(cipher.name(), "\ticbc-1536\tencrypt\t", name_of(cap), "\t", ours->kernel().name);
+        if (cap <= widest_isa()) {
+            contenders.push_back({label, std::move(ours)});
+        }
+    }
+}
+
 void measure(CipherSpec cipher, std::chrono::milliseconds duration) {
     std::vector<Contender> contenders;
     if (cipher.cipher->is_stream()) {
@@ -91,6 +105,7 @@ void measure(CipherSpec cipher, std::chrono::milliseconds duration) {
         for (const ModeKind mode : {ModeKind::cbc, ModeKind::cfb, ModeKind::icbc}) {
             add_contenders(cipher, mode, Direction::decrypt, contenders);
         }
+        add_wide_icbc(cipher, contenders);
     }
     contenders.push_back({cipher.name() + "\t-\t-\tclock\t-", std::make_unique<CoreClock>()});
     std::vector<Timed*> timed;

@@ -50,8 +50,8 @@ inline constexpr std::array kernels{
                                                   .vector_chain = true}),
     Rows<Kind>::template table<lanecrypt_des_table_chain>("des-table", Isa::mmx, 180),
 #endif
-    Rows<Kind>::bitsliced("des-bitsliced-portable-128", Isa::portable, 128, 4600, bitsliced_128),
-    Rows<Kind>::bitsliced("des-bitsliced-portable-64", Isa::portable, 64, 4550, bitsliced_64),
+    Rows<Kind>::bitsliced("des-bitsliced-portable-128", Isa::portable, 128, 4000, bitsliced_128),
+    Rows<Kind>::bitsliced("des-bitsliced-portable-64", Isa::portable, 64, 3300, bitsliced_64),
     Rows<Kind>::template table<chain_on_tables>("des-table-portable", Isa::portable, 200),
     for_comparison(Rows<Kind>::template table<chain_on_paired_tables>("des-table-12bit", Isa::portable, 250)),
 };
