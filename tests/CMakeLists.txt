@@ -24,5 +24,9 @@ target_link_libraries(unit-tests PRIVATE lanecrypt_core lanecrypt Catch2::Catch2
 target_compile_definitions(unit-tests PRIVATE LANECRYPT_CATCH_VERSION=${Catch2_VERSION_MAJOR})
 # Catch2's macros are slow to optimise, and the code under test is optimised anyway.
 target_compile_options(unit-tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-O0 -U_FORTIFY_SOURCE>")
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  # Clang 22 calls Catch2 2's __COUNTER__ an extension.
+  target_compile_options(unit-tests PRIVATE -Wno-unknown-warning-option -Wno-c2y-extensions)
+endif()
 include(Catch)
 catch_discover_tests(unit-tests)
