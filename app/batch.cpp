@@ -44,9 +44,10 @@ int first_failure(const std::vector<int>& statuses) {
     return failed == statuses.end() ? 0 : *failed;
 }
 
-int with_input(const std::string& path, const std::function<void(InputFile&)>& work) {
+int with_input(const std::string& path, Progress& progress, const std::function<void(InputFile&)>& work) {
     return reporting_errors(path, [&] {
         InputFile input(path);
+        input.on_progress = [&](std::int64_t bytes) { progress.advance(bytes); };
         work(input);
         input.close();
         return 0;
@@ -63,9 +64,12 @@ std::vector<std::string> input_paths(const Arguments& arguments) {
 }
 
 int each_in_turn(const Arguments& arguments, const std::function<void(const std::string&, InputFile&)>& work) {
+    const std::vector<std::string> paths = input_paths(arguments);
+    Progress progress(when_to_show_progress(arguments, paths), total_size(paths));
     std::vector<int> statuses;
-    for (const std::string& path : input_paths(arguments)) {
-        statuses.push_back(with_input(path, [&](InputFile& input) { work(path, input); }));
+    statuses.reserve(paths.size());
+    for (const std::string& path : paths) {
+        statuses.push_back(with_input(path, progress, [&](InputFile& input) { work(path, input); }));
     }
     return first_failure(statuses);
 }
@@ -94,8 +98,7 @@ int Batch::run(const std::function<void(FileTask&)>& work) {
             return false;
         }
         const std::string& path = paths_[index];
-        statuses[index] = with_input(path, [&](InputFile& input) {
-            input.on_progress = [&](std::int64_t bytes) { progress.advance(bytes); };
+        statuses[index] = with_input(path, progress, [&](InputFile& input) {
             FileTask task{index, path, input, {options_, *keys_, threads_, isa_, notes_for(path)}};
             work(task);
         });

@@ -1,4 +1,4 @@
-"""Memory doesn't grow with the input."""
+"""Memory doesn't grow with the input, and threads start only for a long one."""
 
 import hashlib
 import subprocess
@@ -11,9 +11,8 @@ from conftest import KEY, PROGRAM, SANITIZED, noise
 pytestmark = pytest.mark.skipif(SANITIZED or not Path("/proc/self/status").exists(), reason="needs /proc, unsanitized")
 
 
-def peak_kib(process):
-    status = Path(f"/proc/{process.pid}/status").read_text()
-    return int(status.split("VmHWM:")[1].split()[0])
+def status_field(process, name):
+    return int(Path(f"/proc/{process.pid}/status").read_text().split(f"{name}:")[1].split()[0])
 
 
 def round_trip(megabytes, encrypt_options=(), decrypt_options=()):
@@ -35,7 +34,7 @@ def round_trip(megabytes, encrypt_options=(), decrypt_options=()):
         block = index.to_bytes(8, "big") + filler
         sent.update(block)
         sealer.stdin.write(block)
-    peaks = peak_kib(sealer), peak_kib(opener)
+    peaks = status_field(sealer, "VmHWM"), status_field(opener, "VmHWM")
     sealer.stdin.close()
     reader.join()
     assert (sealer.wait(), opener.wait()) == (0, 0)
@@ -46,6 +45,19 @@ def round_trip(megabytes, encrypt_options=(), decrypt_options=()):
 @pytest.mark.parametrize("options", [(), ("-c", "idea", "-m", "icbc", "-a")])
 def test_100_mb_take_under_32_mib(options):
     assert max(round_trip(100, options)) < 32 * 1024
+
+
+@pytest.mark.parametrize(("size", "threads"), [(300_000, 1), (5_000_000, 2)])
+def test_only_a_long_input_starts_another_thread(size, threads):
+    command = [PROGRAM, "encrypt", "-K", KEY, "-j", "2"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        feeder = threading.Thread(target=lambda: (process.stdin.write(bytes(size)), process.stdin.flush()))
+        feeder.start()
+        # All the whole segments have come through, and the program is waiting for the rest.
+        assert process.stdout.read(size - size % 262_144)
+        feeder.join()
+        assert status_field(process, "Threads") == threads
+        process.communicate()
 
 
 @pytest.mark.slow

@@ -137,4 +137,5 @@ def test_progress_shows_by_itself_after_a_second_and_is_then_erased(options):
 def test_off_a_terminal_progress_must_be_asked_for():
     write("big", bytes(2_000_000))
     assert "100%  2.0 MB of 2.0 MB" in run("encrypt", "-K", KEY, "--progress", "big").messages
+    assert "100%" in run("digest", "--algorithm", "md5", "--progress", "big").messages
     assert run("encrypt", "-K", KEY, "-f", "big").messages == "" and Path("big.lnc").exists()

@@ -8,21 +8,21 @@ using namespace lanecrypt::test;
 
 namespace {
 
-Session raw_session(std::string_view cipher, std::string_view mode, std::string_view padding) {
-    Session session{.format = "raw"};
+Crypter raw_crypter(std::string_view cipher, std::string_view mode, std::string_view padding) {
+    Crypter crypter{.format = "raw"};
     const Scheme scheme = Scheme::checked(parse_cipher(cipher), parse_mode(mode), parse_padding(padding));
-    session.options.cipher = scheme.cipher;
-    session.options.mode = scheme.mode;
-    session.options.padding = scheme.padding;
-    session.options.iv = Random(1).bytes(scheme.usual_iv_size());
-    session.key.resize(scheme.cipher.cipher->key_sizes.usual);
-    return session;
+    crypter.options.cipher = scheme.cipher;
+    crypter.options.mode = scheme.mode;
+    crypter.options.padding = scheme.padding;
+    crypter.options.iv = Random(1).bytes(scheme.usual_iv_size());
+    crypter.key.resize(scheme.cipher.cipher->key_sizes.usual);
+    return crypter;
 }
 
-Bytes in_one_piece(const Session& session, const Bytes& plain) {
-    const FormatOptions& options = session.options;
+Bytes in_one_piece(const Crypter& crypter, const Bytes& plain) {
+    const FormatOptions& options = crypter.options;
     MessageCipher cipher({*options.cipher, *options.mode, *options.padding}, Direction::encrypt, Isa::avx512);
-    cipher.set_key(session.key);
+    cipher.set_key(crypter.key);
     cipher.start(*options.iv);
     Bytes out(plain.size() + largest_block);
     out.resize(cipher.finish(plain, out.data()));
@@ -60,42 +60,42 @@ TEST_CASE("raw output is the same for any threads and read sizes", "[threads]") 
                                                                                                   {"ofb", "none"}}) {
         for (const std::size_t size : {usual_segment_size - 8, usual_segment_size + 1, (2 * usual_segment_size) + 32,
                                        (5 * usual_segment_size) + random.below(999)}) {
-            Session session = raw_session("idea", mode, padding);
+            Crypter crypter = raw_crypter("idea", mode, padding);
             const Bytes plain = random.bytes(size);
-            const Bytes encrypted = in_one_piece(session, plain);
+            const Bytes encrypted = in_one_piece(crypter, plain);
             for (const unsigned threads : {1U, 4U}) {
                 CAPTURE(mode, padding, size, threads);
-                session.threads = threads;
-                session.longest_read = random.below(2) * 70001;
-                CHECK((session.encrypt(plain) == encrypted));
-                CHECK((session.decrypt(encrypted) == plain));
+                crypter.threads = threads;
+                crypter.longest_read = random.below(2) * 70001;
+                CHECK((crypter.encrypt(plain) == encrypted));
+                CHECK((crypter.decrypt(encrypted) == plain));
             }
         }
     }
 }
 
 TEST_CASE("input that comes a byte at a time gives the same output") {
-    Session session = raw_session("3des", "cbc", "cs1");
+    Crypter crypter = raw_crypter("3des", "cbc", "cs1");
     const Bytes plain = Random(2).bytes(5003);
-    session.longest_read = 1;
-    CHECK((session.encrypt(plain) == in_one_piece(session, plain)));
-    CHECK((session.decrypt(in_one_piece(session, plain)) == plain));
+    crypter.longest_read = 1;
+    CHECK((crypter.encrypt(plain) == in_one_piece(crypter, plain)));
+    CHECK((crypter.decrypt(in_one_piece(crypter, plain)) == plain));
 }
 
 TEST_CASE("a range of raw data equals that part of the whole") {
     Random random(3);
     for (const auto& [mode, padding] : std::initializer_list<std::pair<const char*, const char*>>{
              {"ecb", "cs3"}, {"cbc", "pkcs5"}, {"cbc", "cs3"}, {"ctr", "none"}, {"icbc", "pkcs5"}, {"cfb24", "none"}}) {
-        Session session = raw_session("des", mode, padding);
+        Crypter crypter = raw_crypter("des", mode, padding);
         const Bytes plain = random.bytes(1500 + random.below(8));
-        const Bytes encrypted = session.encrypt(plain);
+        const Bytes encrypted = crypter.encrypt(plain);
         for (int attempt = 0; attempt < 60; ++attempt) {
             const std::size_t offset = plain.size() - random.below(attempt % 2 == 0 ? 40 : plain.size() + 1);
             const std::size_t length = random.below(plain.size() - offset + 1);
             CAPTURE(mode, padding, offset, length);
-            session.options.range = {offset, length};
-            session.longest_read = random.below(2) * 100;
-            CHECK((session.decrypt(encrypted) == part_of(plain, offset, length)));
+            crypter.options.range = {offset, length};
+            crypter.longest_read = random.below(2) * 100;
+            CHECK((crypter.decrypt(encrypted) == part_of(plain, offset, length)));
         }
     }
 }

@@ -14,20 +14,20 @@ constexpr std::size_t chunk = 1024;
 constexpr std::size_t stored = chunk + 16;
 constexpr std::size_t header = sealed::header_size;
 
-Session small_chunks(std::string_view mode, std::string_view cipher = "idea") {
-    Session session;
-    session.options.cipher = parse_cipher(cipher);
-    session.options.mode = parse_mode(mode);
-    session.options.chunk_size = chunk;
-    return session;
+Crypter small_chunks(std::string_view mode, std::string_view cipher = "idea") {
+    Crypter crypter;
+    crypter.options.cipher = parse_cipher(cipher);
+    crypter.options.mode = parse_mode(mode);
+    crypter.options.chunk_size = chunk;
+    return crypter;
 }
 
 // Refused as damage, having released at most the chunks that lie wholly before the first changed byte.
-bool is_refused(const Session& session, const Bytes& changed, const Bytes& original, const Bytes& plain) {
+bool is_refused(const Crypter& crypter, const Bytes& changed, const Bytes& original, const Bytes& plain) {
     const auto same = static_cast<std::size_t>(std::ranges::mismatch(changed, original).in1 - changed.begin());
     const std::size_t verifiable = same < header ? 0 : (same - header) / stored * chunk;
     MemorySink released;
-    return fails_with(Failure::data, "", [&] { session.crypt(Direction::decrypt, changed, released); }) &&
+    return fails_with(Failure::data, "", [&] { crypter.crypt(Direction::decrypt, changed, released); }) &&
            released.bytes.size() <= verifiable && released.bytes == part_of(plain, 0, released.bytes.size());
 }
 
@@ -68,24 +68,24 @@ private:
 TEST_CASE("every single-byte change and every truncation is refused") {
     Random random(1);
     for (const char* mode : {"ctr", "cbc"}) {
-        const Session session = small_chunks(mode);
+        const Crypter crypter = small_chunks(mode);
         const Bytes plain = random.bytes((2 * chunk) + 21);
-        const Bytes file = session.encrypt(plain);
-        REQUIRE((session.decrypt(file) == plain));
+        const Bytes file = crypter.encrypt(plain);
+        REQUIRE((crypter.decrypt(file) == plain));
         for (std::size_t at = 0; at < file.size(); ++at) {
             CAPTURE(mode, at);
             Bytes changed = file;
             changed[at] ^= static_cast<Byte>(1 + random.below(255));
-            REQUIRE(is_refused(session, changed, file, plain));
-            REQUIRE(is_refused(session, part_of(file, 0, at), file, plain));
+            REQUIRE(is_refused(crypter, changed, file, plain));
+            REQUIRE(is_refused(crypter, part_of(file, 0, at), file, plain));
         }
     }
 }
 
 TEST_CASE("every other sequence of a file's chunks is refused") {
-    const Session session = small_chunks("ctr");
+    const Crypter crypter = small_chunks("ctr");
     const Bytes plain = Random(2).bytes(3 * chunk);
-    const Bytes file = session.encrypt(plain);
+    const Bytes file = crypter.encrypt(plain);
     // Every sequence of up to five chunks: so each drop, repeat, swap and addition.
     for (std::size_t length = 0, count = 1; length <= 5; ++length, count *= 3) {
         for (std::size_t code = 0; code < count; ++code) {
@@ -95,33 +95,33 @@ TEST_CASE("every other sequence of a file's chunks is refused") {
             }
             CAPTURE(order);
             const Bytes changed = with_chunks(file, order);
-            CHECK((changed == file ? session.decrypt(changed) == plain : is_refused(session, changed, file, plain)));
+            CHECK((changed == file ? crypter.decrypt(changed) == plain : is_refused(crypter, changed, file, plain)));
         }
     }
     Bytes spliced = file;
-    copy_bytes(part_of(session.encrypt(plain), header + stored, stored), &spliced[header + stored]);
-    CHECK(is_refused(session, spliced, file, plain));
+    copy_bytes(part_of(crypter.encrypt(plain), header + stored, stored), &spliced[header + stored]);
+    CHECK(is_refused(crypter, spliced, file, plain));
 }
 
 TEST_CASE("threads release nothing from a damaged chunk onwards", "[threads]") {
-    Session session = small_chunks("cbc", "rc5");
-    session.threads = 4;
+    Crypter crypter = small_chunks("cbc", "rc5");
+    crypter.threads = 4;
     Random random(3);
     const Bytes plain = random.bytes(3000 * chunk);
-    const Bytes file = session.encrypt(plain);
-    REQUIRE((session.decrypt(file) == plain));
+    const Bytes file = crypter.encrypt(plain);
+    REQUIRE((crypter.decrypt(file) == plain));
     for (int attempt = 0; attempt < 8; ++attempt) {
         Bytes changed = file;
         changed[header + random.below(file.size() - header)] ^= 1;
-        CHECK(is_refused(session, changed, file, plain));
+        CHECK(is_refused(crypter, changed, file, plain));
     }
 }
 
 TEST_CASE("each kind of failure is told apart") {
-    Session session = small_chunks("ctr");
-    const Bytes file = session.encrypt(Random(4).bytes((2 * chunk) + 100));
+    Crypter crypter = small_chunks("ctr");
+    const Bytes file = crypter.encrypt(Random(4).bytes((2 * chunk) + 100));
     const auto says = [&](Failure failure, std::string_view words, const Bytes& given) {
-        return fails_with(failure, words, [&] { (void)session.decrypt(given); });
+        return fails_with(failure, words, [&] { (void)crypter.decrypt(given); });
     };
     const auto flipped = [&](std::size_t at) {
         Bytes changed = file;
@@ -144,23 +144,23 @@ TEST_CASE("each kind of failure is told apart") {
     CHECK(says(Failure::data, "reserved", with_header_byte(file, 33, 1)));
     // A forger can mend the checksum, but not the HMAC.
     CHECK(says(Failure::key, "wrong key", with_header_byte(file, 9, 5)));
-    session.key[0] ^= 1;
+    crypter.key[0] ^= 1;
     CHECK(says(Failure::key, "wrong key", file));
 }
 
 TEST_CASE("a sealed file has the size that the format gives it, at each boundary") {
     Random random(5);
     for (const std::string_view mode : {"ctr", "cbc", "icbc", "cfb", "ofb"}) {
-        Session session = small_chunks(mode, "3des");
+        Crypter crypter = small_chunks(mode, "3des");
         for (const std::size_t size : {std::size_t{0}, std::size_t{1}, chunk - 8, chunk - 1, chunk, chunk + 1,
                                        (256 * chunk) - 1, 256 * chunk, (256 * chunk) + 1}) {
             CAPTURE(mode, size);
-            session.longest_read = random.below(2) * 5000;
+            crypter.longest_read = random.below(2) * 5000;
             const Bytes plain = random.bytes(size);
-            const Bytes file = session.encrypt(plain);
+            const Bytes file = crypter.encrypt(plain);
             const std::size_t padded = mode.ends_with("cbc") ? round_up(size + 1, 8) : size;
             CHECK(file.size() == header + padded + (16 * std::max<std::size_t>(1, (padded + chunk - 1) / chunk)));
-            CHECK((session.decrypt(file) == plain));
+            CHECK((crypter.decrypt(file) == plain));
         }
     }
 }
@@ -168,37 +168,37 @@ TEST_CASE("a sealed file has the size that the format gives it, at each boundary
 TEST_CASE("a range of a sealed file equals that part of the whole") {
     Random random(6);
     for (const char* mode : {"ctr", "cbc", "ofb"}) {
-        Session session = small_chunks(mode);
+        Crypter crypter = small_chunks(mode);
         const Bytes plain = random.bytes(4 * chunk);
-        const Bytes file = session.encrypt(plain);
+        const Bytes file = crypter.encrypt(plain);
         for (int attempt = 0; attempt < 80; ++attempt) {
             const std::size_t offset = attempt < 5 ? chunk * random.below(5) : random.below(plain.size());
             const std::size_t length =
                 attempt % 3 == 0 ? plain.size() - offset : random.below(plain.size() - offset + 1);
             CAPTURE(mode, offset, length);
-            session.options.range = {offset, length};
-            session.longest_read = random.below(2) * 700;
-            CHECK((session.decrypt(file) == part_of(plain, offset, length)));
+            crypter.options.range = {offset, length};
+            crypter.longest_read = random.below(2) * 700;
+            CHECK((crypter.decrypt(file) == part_of(plain, offset, length)));
         }
     }
 }
 
 TEST_CASE("a range reads only its own chunks, but the last one if it reaches the end") {
-    Session session = small_chunks("ctr");
+    Crypter crypter = small_chunks("ctr");
     const Bytes plain = Random(7).bytes(1000 * chunk);
-    const Bytes file = session.encrypt(plain);
-    session.options.range = {500 * chunk, 2 * chunk};
-    Keyring keys(Keyring::Kind::key, session.key);
+    const Bytes file = crypter.encrypt(plain);
+    crypter.options.range = {500 * chunk, 2 * chunk};
+    Keyring keys(Keyring::Kind::key, crypter.key);
     ThreadBudget budget(1);
     CountingSource source(file);
     MemorySink sink;
-    EncryptedInput(source, nullptr, false).decrypt(sink, {session.options, keys, budget});
+    EncryptedInput(source, nullptr, false).decrypt(sink, {crypter.options, keys, budget});
     CHECK((sink.bytes == part_of(plain, 500 * chunk, 2 * chunk)));
     CHECK(source.total < 16 * stored);
 
     const Bytes cut = part_of(file, 0, header + (900 * stored));
     for (const std::size_t offset : {899 * chunk, 950 * chunk}) {
-        session.options.range = {offset, 5 * chunk};
-        CHECK(fails_with(Failure::data, "truncated", [&] { (void)session.decrypt(cut); }));
+        crypter.options.range = {offset, 5 * chunk};
+        CHECK(fails_with(Failure::data, "truncated", [&] { (void)crypter.decrypt(cut); }));
     }
 }

@@ -21,7 +21,7 @@ private:
     Random random_{7};
 };
 
-struct Session {
+struct Crypter {
     std::string_view format = "sealed";
     FormatOptions options{};
     Bytes key = Random(99).bytes(32);
