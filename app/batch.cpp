@@ -16,15 +16,14 @@ namespace {
 std::optional<std::uint64_t> total_size(const std::vector<std::string>& paths) {
     std::uint64_t total = 0;
     for (const std::string& path : paths) {
-        struct stat status{};
-        if ((path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0 ||
-            S_ISDIR(status.st_mode)) {
+        const auto status = status_of_input(path);
+        if (!status || S_ISDIR(status->st_mode)) {
             continue;
         }
-        if (!S_ISREG(status.st_mode)) {
+        if (!S_ISREG(status->st_mode)) {
             return std::nullopt;
         }
-        total += static_cast<std::uint64_t>(status.st_size);
+        total += static_cast<std::uint64_t>(status->st_size);
     }
     return total;
 }
@@ -61,6 +60,12 @@ std::vector<std::string> input_paths(const Arguments& arguments) {
         throw Error(Failure::usage, "standard input can be read only once", "give - once");
     }
     return arguments.files.empty() ? std::vector<std::string>{"-"} : arguments.files;
+}
+
+std::optional<struct stat> status_of_input(const std::string& path) {
+    struct stat status{};
+    const int result = path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status);
+    return result == 0 ? std::optional(status) : std::nullopt;
 }
 
 int each_in_turn(const Arguments& arguments, const std::function<void(const std::string&, InputFile&)>& work) {

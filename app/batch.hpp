@@ -10,6 +10,9 @@ namespace lanecrypt::app {
 // No files means standard input.
 std::vector<std::string> input_paths(const Arguments& arguments);
 
+// Empty if it can't be had, which opening the input will report.
+std::optional<struct stat> status_of_input(const std::string& path);
+
 // For commands that print a line for each file: one at a time, in order.
 int each_in_turn(const Arguments& arguments, const std::function<void(const std::string&, InputFile&)>& work);
 

@@ -5,13 +5,9 @@
 
 namespace lanecrypt::app {
 
-// Feeds the whole input to a Digest or a Mac, and closes it, so that no result is shown for a file that fails.
-template <typename Checksum>
-void read_into(InputFile& input, Checksum& checksum) {
-    Bytes buffer(128 * kibibyte);
-    while (const std::size_t size = input.read_some(buffer)) {
-        checksum.update({buffer.data(), size});
-    }
+// Closes the input too, so that no result is shown for a file that fails.
+inline void read_into(InputFile& input, Sink& checksum) {
+    copy_all(input, checksum);
     input.close();
 }
 

@@ -30,9 +30,8 @@ std::string guarded(const std::string& word) { return word.starts_with('[') ? wo
 std::string unguarded(const std::string& word) { return word.substr(0, word.find('\0')); }
 
 bool takes(const Command* command, const Option& option) {
-    const std::string wanted = concat(",General,", command != nullptr ? command->options : "", ",");
-    return wanted.find(concat(",", option.group, ",")) != std::string::npos ||
-           wanted.find(concat(",", option.long_name(), ",")) != std::string::npos;
+    const std::string wanted = concat("General,", command != nullptr ? command->options : "");
+    return is_listed(option.group, wanted, ",") || is_listed(option.long_name(), wanted, ",");
 }
 
 void add_options(CLI::App& parser, const Command* command, const std::vector<Option>& options) {

@@ -2,26 +2,21 @@
 
 #include "base/hex.hpp"
 #include "base/text.hpp"
+#include "characters.hpp"
 #include "columns.hpp"
-
-#include <utf8proc.h>
 
 namespace lanecrypt::app {
 
 Json::Json(std::string_view text) : text_("\"") {
-    while (!text.empty()) {
-        utf8proc_int32_t code = 0;
-        const auto size = utf8proc_iterate(bytes_of(text).data(), static_cast<utf8proc_ssize_t>(text.size()), &code);
-        const std::string_view character = text.substr(0, size > 0 ? static_cast<std::size_t>(size) : 1);
-        if (size <= 0) {
+    for_each_character(text, [&](std::string_view character, std::optional<std::int32_t> code) {
+        if (!code) {
             text_ += "\\ufffd";
-        } else if (code < 0x20 || code == 0x7f) {
+        } else if (*code < 0x20 || *code == 0x7f) {
             text_ += "\\u00" + encode_hex(bytes_of(character));
         } else {
-            text_ += concat(code == '"' || code == '\\' ? "\\" : "", character);
+            text_ += concat(*code == '"' || *code == '\\' ? "\\" : "", character);
         }
-        text.remove_prefix(character.size());
-    }
+    });
     text_ += '"';
 }
 

@@ -1,6 +1,7 @@
 #include "messages.hpp"
 
 #include "base/text.hpp"
+#include "characters.hpp"
 #include "stream/descriptor.hpp"
 
 #include <lanecrypt/error.hpp>
@@ -69,13 +70,9 @@ void set_verbosity(bool quiet, bool verbose) {
 
 std::string without_controls(std::string_view text) {
     std::string shown;
-    while (!text.empty()) {
-        utf8proc_int32_t code = 0;
-        const auto size = utf8proc_iterate(bytes_of(text).data(), static_cast<utf8proc_ssize_t>(text.size()), &code);
-        const std::string_view character = text.substr(0, size > 0 ? static_cast<std::size_t>(size) : 1);
-        shown += size > 0 && utf8proc_category(code) != UTF8PROC_CATEGORY_CC ? character : "?";
-        text.remove_prefix(character.size());
-    }
+    for_each_character(text, [&](std::string_view character, std::optional<std::int32_t> code) {
+        shown += code && utf8proc_category(*code) != UTF8PROC_CATEGORY_CC ? character : "?";
+    });
     return shown;
 }
 

@@ -16,9 +16,9 @@ Outputs::Outputs(const Arguments& arguments, const Batch& batch, Naming default_
       protected_files_(batch.secret_files()) {
     check_options();
     for (const std::string& path : inputs_) {
-        struct stat status{};
-        if ((path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) == 0) {
-            protected_files_.emplace(FileIdentity::of(status), inputs_.size() == 1 ? "the input" : "the input " + path);
+        if (const auto status = status_of_input(path)) {
+            protected_files_.emplace(FileIdentity::of(*status),
+                                     inputs_.size() == 1 ? "the input" : "the input " + path);
         }
     }
     if (inputs_.size() > 1) {

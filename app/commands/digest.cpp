@@ -1,8 +1,8 @@
-#include "digest/digest.hpp"
 #include "base/text.hpp"
 #include "batch.hpp"
 #include "checksums.hpp"
 #include "commands/commands.hpp"
+#include "digest/digest_sink.hpp"
 #include "messages.hpp"
 
 #include <lanecrypt/error.hpp>
@@ -16,11 +16,9 @@ int run(const Arguments& arguments) {
     }
     const DigestAlgorithm& algorithm = digest_named(*arguments.algorithm);
     return each_in_turn(arguments, [&](const std::string& path, InputFile& input) {
-        const auto digest = algorithm.start();
-        read_into(input, *digest);
-        Bytes hash(algorithm.size);
-        digest->finish(hash.data());
-        print(checksum_line(hash, path));
+        DigestSink digest(algorithm);
+        read_into(input, digest);
+        print(checksum_line(digest.finish(), path));
     });
 }
 

@@ -13,6 +13,16 @@
 namespace lanecrypt::app {
 namespace {
 
+class MacSink final : public Sink {
+public:
+    explicit MacSink(Mac& mac) : mac_(mac) {}
+
+    void write(ByteView bytes) override { mac_.update(bytes); }
+
+private:
+    Mac& mac_;
+};
+
 MacSpec named_mac(const Arguments& arguments) {
     if (!arguments.algorithm) {
         throw Error(Failure::usage, "no MAC is named", "give --algorithm with one of " + join(mac_names(), ", "));
@@ -42,7 +52,8 @@ int run(const Arguments& arguments) {
         const Notes notes = notes_for(path);
         Mac mac(spec, key, cap);
         notes.detail(concat(name_of(spec.kind), " with ", spec.cipher.name(), " on kernel ", mac.kernel().name));
-        read_into(input, mac);
+        MacSink sink(mac);
+        read_into(input, sink);
         const Bytes tag = mac.finish();
         // A check never shows the right tag: whoever sent the wrong one could use it.
         if (!arguments.check) {

@@ -48,6 +48,11 @@ std::string lower_case(std::string_view text) {
     return lower;
 }
 
+bool is_listed(std::string_view item, std::string_view list, std::string_view separator) {
+    const bool one_item = !item.empty() && item.find(separator) == std::string_view::npos;
+    return one_item && concat(separator, list, separator).find(concat(separator, item, separator)) != std::string::npos;
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
     return concat(count, " ", noun, count == 1 ? "" : "s");
 }

@@ -28,6 +28,9 @@ std::string concat(const Parts&... parts) {
 std::string join(const std::vector<std::string>& items, std::string_view separator);
 std::string lower_case(std::string_view text);
 
+// Whether `item` is one of those that `separator` divides `list` into.
+bool is_listed(std::string_view item, std::string_view list, std::string_view separator);
+
 // "1 byte", "7 bytes".
 std::string counted(std::uint64_t count, std::string_view noun);
 

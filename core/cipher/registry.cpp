@@ -24,9 +24,7 @@ constexpr auto missing_ciphers = std::to_array<std::string_view>(
      "sm4",          "tea",          "threeway", "twofish",   "wake",    "xtea"});
 
 bool answers_to(const Cipher& cipher, std::string_view name) {
-    const bool one_word = !name.empty() && name.find(' ') == std::string_view::npos;
-    return cipher.name == name ||
-           (one_word && concat(" ", cipher.aliases, " ").find(concat(" ", name, " ")) != std::string::npos);
+    return cipher.name == name || is_listed(name, cipher.aliases, " ");
 }
 
 CipherSpec with_rounds(const Cipher& cipher, std::string_view digits) {

@@ -107,22 +107,19 @@ Base64Source::Base64Source(Reader& text) : text_(text) {
     text.take(mark.size);
 }
 
-std::size_t Base64Source::read_some(MutableBytes buffer) {
-    while (unread_.empty()) {
+ByteView Base64Source::next_piece() {
+    std::size_t size = 0;
+    while (size == 0) {
         const ByteView text = text_.take(32 * kibibyte);
         if (text.empty()) {
             decoder_.finish();
-            return 0;
+            return {};
         }
         decoded_.resize(Base64Decoder::most_decoded(text.size()));
-        const std::size_t size =
+        size =
             wide_ ? decoder_.decode(narrowed(text, *wide_), decoded_.data()) : decoder_.decode(text, decoded_.data());
-        unread_ = {decoded_.data(), size};
     }
-    const std::size_t size = std::min(buffer.size(), unread_.size());
-    copy_bytes(unread_.first(size), buffer.data());
-    unread_ = unread_.subspan(size);
-    return size;
+    return {decoded_.data(), size};
 }
 
 void Base64Sink::write(ByteView bytes) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/secret.hpp"
+#include "stream/filters.hpp"
 #include "stream/reader.hpp"
 
 namespace lanecrypt {
@@ -25,19 +26,19 @@ private:
 };
 
 // Also takes the byte-order marks and the UTF-16 that Windows tools write.
-class Base64Source final : public Source {
+class Base64Source final : public PieceSource {
 public:
     explicit Base64Source(Reader& text);
 
-    std::size_t read_some(MutableBytes buffer) override;
     void cancel() override { text_.cancel(); }
 
 private:
+    ByteView next_piece() override;
+
     Reader& text_;
     std::optional<std::endian> wide_;
     Base64Decoder decoder_;
     Bytes decoded_;
-    ByteView unread_;
 };
 
 class Base64Sink final : public Sink {

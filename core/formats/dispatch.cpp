@@ -48,9 +48,7 @@ std::vector<std::string_view> special_options(const FormatOptions& options) {
     return given;
 }
 
-bool takes(const Format& format, std::string_view option) {
-    return concat(" ", format.options, " ").find(concat(" ", option, " ")) != std::string::npos;
-}
+bool takes(const Format& format, std::string_view option) { return is_listed(option, format.options, " "); }
 
 } // namespace
 

@@ -48,8 +48,8 @@ def refused(data, *args, status=1, **options):
 
 
 def facts(data):
-    report = json.loads(run("inspect", "--json", write("inspected.bin", data)).stdout)
-    return report[0] if isinstance(report, list) else report
+    [report] = json.loads(run("inspect", "--json", write("inspected.bin", data)).stdout)
+    return report
 
 
 def converted(name, data, *args):
