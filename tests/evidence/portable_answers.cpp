@@ -1,4 +1,5 @@
 // The ciphers and modes with no library beneath them, so that they can be cross-compiled and run on other CPUs.
+#include "../unit/mode_model.hpp"
 #include "base/hex.hpp"
 #include "base/text.hpp"
 #include "cipher/registry.hpp"
@@ -34,85 +35,7 @@ struct Message {
         }
         return by_engine(Direction::decrypt, encrypted) != plain ? "wrong decryption" : Fault{};
     }
-
-    [[nodiscard]] Bytes by_reference(Bytes block) const {
-        scheme.cipher.cipher->reference({key, scheme.cipher.rounds}, Direction::encrypt, block);
-        return block;
-    }
 };
-
-// What follows defines each mode a byte or a bit at a time, so that byte order can't enter.
-
-Bytes by_blocks(const Message& message) {
-    const std::size_t size = message.scheme.cipher.block_size();
-    const Padding padding = message.scheme.padding;
-    const std::size_t spare = (size - (message.plain.size() % size)) % size;
-    const std::size_t added = padding == Padding::pkcs5 && spare == 0 ? size : spare;
-    Bytes plain = message.plain;
-    plain.resize(plain.size() + added, static_cast<Byte>(padding == Padding::pkcs5 ? added : 0));
-
-    // With the IV in front, a block is chained to the one at its own index. ECB has no IV.
-    Bytes chain = message.iv;
-    for (std::size_t at = 0; at < plain.size(); at += size) {
-        Bytes block(size);
-        for (std::size_t i = 0; i < size; ++i) {
-            block[i] = message.iv.empty() ? plain[at + i] : plain[at + i] ^ chain[at + i];
-        }
-        append(chain, message.by_reference(block));
-    }
-    Bytes encrypted(chain.end() - std::ssize(plain), chain.end());
-    if (steals(padding)) {
-        const auto last = encrypted.end() - static_cast<std::ptrdiff_t>(size);
-        if (padding == Padding::cs1) {
-            std::copy(last, encrypted.end(), last - static_cast<std::ptrdiff_t>(spare));
-        } else if (padding == Padding::cs3 || spare > 0) {
-            std::swap_ranges(last, encrypted.end(), last - static_cast<std::ptrdiff_t>(size));
-        }
-        encrypted.resize(message.plain.size());
-    }
-    return encrypted;
-}
-
-void shift_in_bit(Bytes& bytes, unsigned bit) {
-    for (std::size_t i = bytes.size(); i-- > 0;) {
-        bit |= unsigned{bytes[i]} << 1;
-        bytes[i] = static_cast<Byte>(bit);
-        bit >>= 8;
-    }
-}
-
-void count_up(Bytes& bytes) {
-    for (std::size_t i = bytes.size(); i-- > 0;) {
-        if (++bytes[i] != 0) {
-            return;
-        }
-    }
-}
-
-Bytes by_bits(const Message& message) {
-    const ModeSpec mode = message.scheme.mode;
-    const std::size_t step = mode.feedback_bits != 0 ? mode.feedback_bits : 8 * message.iv.size();
-    const auto bit_of = [](const Bytes& bytes, std::size_t at) {
-        return (unsigned{bytes[at / 8]} >> (7 - (at % 8))) & 1;
-    };
-    Bytes state = message.iv;
-    Bytes keystream;
-    Bytes encrypted(message.plain.size());
-    for (std::size_t at = 0; at < 8 * encrypted.size(); ++at) {
-        if (at % step == 0) {
-            keystream = message.by_reference(state);
-        }
-        const unsigned key_bit = bit_of(keystream, at % step);
-        const unsigned bit = bit_of(message.plain, at) ^ key_bit;
-        encrypted[at / 8] |= static_cast<Byte>(bit << (7 - (at % 8)));
-        if (mode.kind != ModeKind::ctr) {
-            shift_in_bit(state, mode.kind == ModeKind::cfb ? bit : key_bit);
-        } else if (at % step == 0) {
-            count_up(state);
-        }
-    }
-    return encrypted;
-}
 
 void check_modes(const Cipher& cipher, SelftestReport& report) {
     constexpr std::array<std::pair<const char*, const char*>, 16> pairs{{{"ecb", "pkcs5"},
@@ -143,7 +66,7 @@ void check_modes(const Cipher& cipher, SelftestReport& report) {
             std::fill(message.iv.begin(), message.iv.end() - 1, 0xff);
         }
         report.add(concat(scheme.name(), " with ", padding, ", against its definition"),
-                   message.compare_with(scheme.mode.needs_whole_blocks() ? by_blocks(message) : by_bits(message)));
+                   message.compare_with(test::ModeModel{scheme, message.key, message.iv}.encrypt(message.plain)));
     }
 }
 

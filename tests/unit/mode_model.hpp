@@ -1,4 +1,5 @@
 // The modes and paddings as their standards state them, a block or a bit at a time on the reference cipher.
+// It works on bytes alone, so byte order cannot enter.
 #pragma once
 
 #include "modes/mode_spec.hpp"
