@@ -1,7 +1,7 @@
 #include "commands/commands.hpp"
+#include "formats/presets.hpp"
 #include "run/process.hpp"
 #include "ui/messages.hpp"
-#include "values/presets.hpp"
 
 int main(int argc, char** argv) {
     using namespace lanecrypt;
@@ -14,9 +14,9 @@ int main(int argc, char** argv) {
         }
         app::set_verbosity(call.has(setting::quiet), call.has(setting::verbose));
         for (Settings* side : {static_cast<Settings*>(&call), &call.renewed}) {
-            if (const values::Preset* const preset = values::apply_preset(*side)) {
-                app::notes_for("", side == &call ? app::spell : app::spell_renewed)
-                    .detail({preset->name, " stands for ", preset->meaning()});
+            if (const Preset* const preset = apply_preset(*side)) {
+                const SideScope scope(side->side);
+                app::notes_for("").detail({preset->name, " stands for ", preset->meaning()});
             }
         }
         return call.command->run(call);

@@ -12,7 +12,7 @@ pkg_check_modules(argon2 REQUIRED IMPORTED_TARGET libargon2)
 find_library(LANECRYPT_RHASH rhash REQUIRED)
 
 # Everything but the public interface. The program and the tests link it statically.
-set(layers base stream digest engine modes codec keys formats values measure)
+set(layers base os stream digest engine modes codec keys formats values operation measure)
 list(TRANSFORM layers APPEND "/*.cpp")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layers})
 add_library(lanecrypt_core STATIC ${sources})

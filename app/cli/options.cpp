@@ -9,10 +9,10 @@
 #include "formats/jasypt/jasypt.hpp"
 #include "formats/openpgp/openpgp.hpp"
 #include "formats/openssl/openssl.hpp"
+#include "formats/presets.hpp"
 #include "formats/raw/raw.hpp"
 #include "formats/sealed/sealed.hpp"
 #include "modes/mac.hpp"
-#include "values/presets.hpp"
 #include "values/values.hpp"
 
 #include <algorithm>
@@ -38,7 +38,7 @@ Words names_of(const Rows& rows) {
 
 Words ciphers() { return names_of(all_ciphers()); }
 Words formats() { return names_of(all_formats()); }
-Words presets() { return names_in(values::all_presets()); }
+Words presets() { return names_in(all_presets()); }
 Words key_encodings() { return {"hex", "base64", "raw"}; }
 
 // A row with no setting starts a group.
@@ -47,139 +47,143 @@ constexpr Option group(std::string_view name) { return {nullptr, name, "", "", 0
 // clang-format off
 constexpr auto options = std::to_array<Option>({
     group("Cipher"),
-    {&setting::cipher, "-c,--cipher", "NAME", "idea, 3des, des, rc5, aes-256, ...; see 'lanecrypt list'",
+    {&setting::cipher, "-c", "NAME", "idea, 3des, des, rc5, aes-256, ...; see 'lanecrypt list'",
      checking | keygen | keycheck | mac | speed, convert, ciphers},
-    {&setting::mode, "-m,--mode", "MODE", "ecb, cbc, ctr, icbc, cfb, ofb, cfbN, ofbN or gcm",
+    {&setting::mode, "-m", "MODE", "ecb, cbc, ctr, icbc, cfb, ofb, cfbN, ofbN or gcm",
      checking | speed, convert, mode_names},
-    {&setting::padding, "-p,--padding", "NAME", "pkcs5, zero, iso7816, x923, iso10126, cs1, cs2, cs3 or none",
+    {&setting::padding, "-p", "NAME", "pkcs5, zero, iso7816, x923, iso10126, cs1, cs2, cs3 or none",
      crypting, convert, padding_names},
-    {&setting::padding, "-p,--padding", "NAME", "zero or iso7816", mac, 0, [] { return Words{"zero", "iso7816"}; }},
+    {&setting::padding, "-p", "NAME", "zero or iso7816", mac, 0, [] { return Words{"zero", "iso7816"}; }},
 
     group("Format"),
-    {&setting::format, "--format", "NAME", "sealed, age, raw, openssl, openpgp, jasypt or mcrypt",
+    {&setting::format, "", "NAME", "sealed, age, raw, openssl, openpgp, jasypt or mcrypt",
      checking | keygen, convert, formats},
-    {&setting::raw, "--raw", "", "bare ciphertext, with no header and no integrity check", checking, convert},
-    {&setting::iv, "--iv", "HEX", "the IV of raw data", checking, convert},
-    {&setting::iv_text, "--iv-text", "TEXT", "the same, where the other program took it as text", checking, convert},
-    {&setting::iv_prefix, "--iv-prefix", "", "a random IV, stored before raw ciphertext", checking, convert},
-    {&raw::magic, "--magic", "HEX", "fixed bytes that raw data starts with", crypting, convert},
-    {&raw::aad, "--aad", "HEX", "GCM's associated data", checking, convert},
-    {&setting::armor, "-a,--armor", "", "write base64; read it where no signature shows it", checking, convert},
-    {&setting::encoding, "--encoding", "NAME", "binary, base64 or hex", checking, convert, encoding_names},
-    {&setting::wrap, "--wrap", "N", "characters in each line of text written; 0 is one line", encrypt, convert},
+    {&setting::raw, "", "", "bare ciphertext, with no header and no integrity check", checking, convert},
+    {&setting::iv, "", "HEX", "the IV of raw data", checking, convert},
+    {&setting::iv_text, "", "TEXT", "the same, where the other program took it as text", checking, convert},
+    {&setting::iv_prefix, "", "", "a random IV, stored before raw ciphertext", checking, convert},
+    {&raw::iv_size, "", "BYTES", "the length of a stored GCM IV (default 12)", checking, convert},
+    {&setting::allow_iv_reuse, "", "", "write several messages under one key and IV", encrypt | convert},
+    {&raw::magic, "", "HEX", "fixed bytes that raw data starts with", checking, convert},
+    {&raw::aad, "", "HEX", "GCM's associated data", checking, convert},
+    {&setting::armor, "-a", "", "write base64; read it where no signature shows it", checking, convert},
+    {&setting::encoding, "", "NAME", "binary, base64 or hex", checking, convert, encoding_names},
+    {&setting::wrap, "", "N", "characters in each line of text written; 0 is one line", encrypt, convert},
 
     group("Secret"),
-    {&setting::key_file, "-k,--key-file", "FILE", "read the key from a file", under_a_key, renewing},
-    {.setting = &setting::key, .names = "-K,--key", .value = "KEY",
+    {&setting::key_file, "-k", "FILE", "read the key from a file", under_a_key, renewing},
+    {.setting = &setting::key, .letter = "-K", .value = "KEY",
      .help = "the key itself (it stays in the shell's history)", .commands = under_a_key, .renewed = renewing,
      .secret = true},
-    {&setting::key_env, "--key-env", "NAME", "take the key from an environment variable", under_a_key, renewing},
-    {&setting::key_encoding, "--key-encoding", "NAME", "hex (the default), base64 or raw",
+    {&setting::key_env, "", "NAME", "take the key from an environment variable", under_a_key, renewing},
+    {&setting::key_encoding, "", "NAME", "hex (the default), base64 or raw",
      under_a_key, renewing, key_encodings},
-    {&setting::passphrase_file, "--passphrase-file", "FILE", "take the passphrase from a file's first line",
+    {&setting::passphrase_file, "", "FILE", "take the passphrase from a file's first line",
      keyed, renewing},
-    {&setting::passphrase_env, "--passphrase-env", "NAME", "take it from an environment variable", keyed, renewing},
-    {&setting::passphrase_fd, "--passphrase-fd", "N", "take it from an open descriptor", keyed, renewing},
-    {.setting = &setting::identity, .names = "-i,--identity", .value = "FILE",
+    {&setting::passphrase_env, "", "NAME", "take it from an environment variable", keyed, renewing},
+    {&setting::passphrase_fd, "", "N", "take it from an open descriptor", keyed, renewing},
+    {&setting::passphrases, "", "FILE", "try each line of this file", decrypt | convert | verify | passwd},
+    {&age::post_quantum, "", "", "make a post-quantum age identity", keygen},
+    {.setting = &setting::identity, .letter = "-i", .value = "FILE",
      .help = "an age identity, or an OpenPGP secret key; repeatable", .commands = checking, .repeats = true},
-    {.setting = &age::recipient, .names = "-r,--recipient", .value = "KEY",
+    {.setting = &age::recipient, .letter = "-r", .value = "KEY",
      .help = "write age for this public key; repeatable", .commands = encrypt, .renewed = convert, .repeats = true},
-    {.setting = &age::recipients_file, .names = "-R,--recipients-file", .value = "FILE",
+    {.setting = &age::recipients_file, .letter = "-R", .value = "FILE",
      .help = "write age for the keys in this file", .commands = encrypt, .renewed = convert, .repeats = true},
 
     group("Passphrase cost"),
-    {&setting::kdf_memory, "--kdf-memory", "MIB", "Argon2id or scrypt memory to write with (default 256)",
+    {&setting::kdf_memory, "", "MIB", "Argon2id or scrypt memory to write with (default 256)",
      encrypt | renewing},
-    {&sealed::kdf_time, "--kdf-time", "N", "Argon2id passes to write with (default 3)", encrypt | renewing},
-    {&setting::max_kdf_memory, "--max-kdf-memory", "MIB", "the most that a file may ask for (default 1024)",
+    {&sealed::kdf_time, "", "N", "Argon2id passes to write with (default 3)", encrypt | renewing},
+    {&setting::max_kdf_memory, "", "MIB", "the most that a file may ask for (default 1024)",
      keyed & ~encrypt},
 
     group("Other tools' formats"),
-    {&setting::preset, "--preset", "NAME", "a known program's recipe; see 'lanecrypt list'", checking, convert, presets},
-    {&setting::kdf, "--kdf", "NAME", "evp-md5, pbkdf2-sha256:10000, pbkdf1-md5:1000, ...", checking, convert,
+    {&setting::preset, "", "NAME", "a known program's recipe; see 'lanecrypt list'", checking, convert, presets},
+    {&setting::kdf, "", "NAME", "evp-md5, pbkdf2-sha256:10000, pbkdf1-md5:1000, ...", checking, convert,
      [] { return Words{"evp-md5", "evp-sha256", "pbkdf2-sha1", "pbkdf2-sha256", "pbkdf2-sha512", "pbkdf1-md5"}; }},
-    {&setting::key_size, "--key-size", "BYTES", "the size of key to derive", checking, convert},
-    {&setting::salt, "--salt", "HEX", "use this salt", checking, convert},
-    {&setting::salt_text, "--salt-text", "TEXT", "the same, where the other program took it as text", checking, convert},
-    {&raw::salt_prefix, "--salt-prefix", "N", "a salt of N bytes is stored before raw ciphertext", checking, convert},
-    {&openssl::salt_size, "--salt-size", "N", "bytes of salt in openssl data (default 8)", crypting, convert},
-    {&openssl::no_salt, "--no-salt", "", "openssl data made with -nosalt", crypting, convert},
-    {&setting::no_header, "--no-header", "", "with --salt: no Salted__ header", crypting, convert},
-    {&jasypt::iv_generator, "--jasypt-iv", "", "Jasypt data made with an IV generator", crypting, convert},
-    {&openpgp::allow_unauthenticated, "--allow-unauthenticated", "", "open an OpenPGP message with no integrity check",
+    {&setting::key_size, "", "BYTES", "the size of key to derive", checking, convert},
+    {&setting::salt, "", "HEX", "use this salt", checking, convert},
+    {&setting::salt_text, "", "TEXT", "the same, where the other program took it as text", checking, convert},
+    {&raw::salt_prefix, "", "N", "a salt of N bytes is stored before raw ciphertext", checking, convert},
+    {&openssl::salt_size, "", "N", "bytes of salt in openssl data (default 8)", crypting, convert},
+    {&openssl::no_salt, "", "", "openssl data made with -nosalt", crypting, convert},
+    {&setting::no_header, "", "", "with --salt: no Salted__ header", crypting, convert},
+    {&jasypt::iv_generator, "", "", "Jasypt data made with an IV generator", crypting, convert},
+    {&jasypt::iv_used, "", "", "the same, where the cipher uses that IV: Bouncy Castle from 1.80", crypting, convert},
+    {&openpgp::allow_unauthenticated, "", "", "open an OpenPGP message with no integrity check",
      decrypt | convert},
 
     group("Values"),
-    {&values::lines, "--lines", "", "each line is one message", checking},
-    {&values::embedded, "--embedded", "", "work on each ENC(...) or DEC(...) in a text file", checking},
+    {&values::lines, "", "", "each line is one message", checking},
+    {&values::embedded, "", "", "work on each ENC(...) or DEC(...) in a text file", checking},
+    {.setting = &values::column, .letter = "", .value = "NAME",
+     .help = "the input is CSV, and this column holds the values; repeatable", .commands = checking, .repeats = true},
+    {&values::iv_column, "", "NAME", "the column that holds each row's IV", checking, convert},
+    {&values::aad_column, "", "NAME", "the column that holds each row's associated data", checking, convert},
+    {&setting::charset, "", "NAME", "the plaintext inside the ciphertext is in this charset", checking},
 
     group("Many files"),
-    {&setting::recursive, "--recursive", "", "walk folders", walking},
-    {&setting::files_from, "--files-from", "FILE", "read the files' names, one a line; - is standard input", walking},
-    {&values::null, "-0,--null", "", "a zero byte ends each name, or each plaintext of --lines", walking},
-    {&setting::skip_existing, "--skip-existing", "", "count an output that exists as done", crypting | passwd},
-    {&setting::preserve, "--preserve", "", "keep times, permissions and, where allowed, the owner", crypting | passwd},
-    {&setting::remove_input, "--remove-input", "", "remove each input once its output has been read back", crypting},
-    {&setting::dry_run, "--dry-run", "", "only say what would be read, written and removed", walking},
-    {&setting::report, "--report", "FILE", "write a line of JSON for every file", walking},
+    {&setting::recursive, "", "", "walk folders", walking},
+    {&setting::files_from, "", "FILE", "read the files' names, one a line; - is standard input", walking},
+    {&values::null, "-0", "", "a zero byte ends each name, or each plaintext of --lines", walking},
+    {&setting::skip_existing, "", "", "count an output that exists as done", crypting | passwd},
+    {&setting::preserve, "", "", "keep times, permissions and, where allowed, the owner", crypting | passwd},
+    {&setting::remove_input, "", "", "remove each input once its output has been read back", crypting},
+    {&setting::dry_run, "", "", "only say what would be read, written and removed", walking},
+    {&setting::report, "", "FILE", "write a line of JSON for every file", walking},
 
     group("Output"),
-    {&setting::output, "-o,--output", "FILE", "write here; - is standard output", crypting | keygen},
-    {&setting::output_dir, "--output-dir", "DIR", "write the outputs into this directory", crypting},
-    {&setting::force, "-f,--force", "", "replace an output that exists", crypting | keygen},
-    {&setting::no_sync, "--no-sync", "", "don't wait for the disk", crypting | keygen | passwd},
-    {&setting::offset, "--offset", "N", "start at this byte of the plaintext (K, M, G, T: powers of 1024)", decrypt},
-    {&setting::length, "--length", "N", "stop after this many bytes", decrypt | convert},
-    {&setting::max_output, "--max-output", "BYTES", "fail if one input's plaintext is longer", checking},
-    {&setting::salvage, "--salvage", "", "keep what can be read of a damaged file", decrypt | convert},
-    {&setting::strict, "--strict", "", "fail, and write no file, where the result only looks wrong", keyed},
+    {&setting::output, "-o", "FILE", "write here; - is standard output", crypting | keygen},
+    {&setting::output_dir, "", "DIR", "write the outputs into this directory", crypting},
+    {&setting::force, "-f", "", "replace an output that exists", crypting | keygen},
+    {&setting::no_sync, "", "", "don't wait for the disk", crypting | keygen | passwd},
+    {&setting::offset, "", "N", "start at this byte of the plaintext (K, M, G, T: powers of 1024)", decrypt},
+    {&setting::length, "", "N", "stop after this many bytes", decrypt | convert},
+    {&setting::max_output, "", "BYTES", "fail if one input's plaintext is longer", checking},
+    {&setting::salvage, "", "", "keep what can be read of a damaged file", decrypt | convert},
+    {&setting::accept_doubtful, "", "", "only warn where the result looks wrong, but may be right", keyed},
+    {&setting::strict, "", "", "fail, and write no file, where the result only looks wrong", keyed},
 
     group("Checksum"),
-    {&setting::algorithm, "--algorithm", "NAME", "which MAC to compute", mac, 0, mac_names},
-    {&setting::algorithm, "--algorithm", "NAME", "which hash to compute", digest, 0, digest_names},
-    {&setting::check, "--check", "HEX", "compare with this tag, and fail if it differs", mac},
+    {&setting::algorithm, "", "NAME", "which MAC to compute", mac, 0, mac_names},
+    {&setting::algorithm, "", "NAME", "which hash to compute", digest, 0, digest_names},
+    {&setting::check, "", "HEX", "compare with this tag, and fail if it differs", mac},
 
     group("Report"),
-    {&setting::json, "--json", "", "print JSON", inspect | list | speed},
-    {&setting::all_kernels, "--all-kernels", "", "time every kernel, not only those that the engine chooses", speed},
-    {&setting::messages, "--messages", "N", "time N independent messages under one key", speed},
-    {&setting::table, "--table", "", "the classic survey's table, beside its Pentium figures", speed},
+    {&setting::json, "", "", "print JSON", inspect | list | speed},
+    {&setting::all_kernels, "", "", "time every kernel, not only those that the engine chooses", speed},
+    {&setting::messages, "", "N", "time N independent messages under one key", speed},
+    {&setting::table, "", "", "the classic survey's table, beside its Pentium figures", speed},
 
     group("General"),
-    {&setting::threads, "-j,--threads", "N", "use at most N threads (default: all cores)", all},
-    {&setting::isa, "--isa", "NAME", "use nothing wider than portable, mmx, sse2, avx2 or avx512", all, 0, cap_names},
-    {&setting::constant_time, "--constant-time", "", "use only constant-time kernels, or refuse", all},
-    {&setting::quiet, "-q,--quiet", "", "print errors only", all},
-    {&setting::verbose, "-v,--verbose", "", "name the kernel in use", all},
-    {&setting::progress, "--progress", "", "show progress at once, even off a terminal", all},
-    {&setting::no_progress, "--no-progress", "", "never show progress", all},
+    {&setting::threads, "-j", "N", "use at most N threads (default: all cores)", all},
+    {&setting::isa, "", "NAME", "use nothing wider than portable, mmx, sse2, avx2 or avx512", all, 0, cap_names},
+    {&setting::constant_time, "", "", "use only constant-time kernels, or refuse", all},
+    {&setting::quiet, "-q", "", "print errors only", all},
+    {&setting::verbose, "-v", "", "name the kernel in use", all},
+    {&setting::progress, "", "", "show progress at once, even off a terminal", all},
+    {&setting::no_progress, "", "", "never show progress", all},
 });
 // clang-format on
 
-std::string spelling(const Setting& setting, bool brief, bool renewed) {
-    const auto* const row = std::ranges::find(options, &setting, &Option::setting);
-    if (row == options.end()) {
-        return std::string(setting.name);
-    }
-    const Flag flag{row, "", renewed && row->renewed != 0};
-    return brief ? flag.names().substr(0, flag.names().find(',')) : flag.long_name();
-}
-
 } // namespace
 
-std::string Flag::long_name() const {
-    return concat(renewed ? "--new-" : "--", option->names.substr(option->names.rfind("--") + 2));
+std::string Flag::long_name() const { return concat(renewed ? "--new-" : "--", option->setting->name); }
+
+std::string Flag::names() const {
+    return renewed || option->letter.empty() ? long_name() : concat(option->letter, ",", long_name());
 }
-std::string Flag::names() const { return renewed ? long_name() : std::string(option->names); }
+
 std::string Flag::help() const {
-    return renewed ? concat("as ", spell(*option->setting, false), ", for the new file") : concat(option->help);
+    return renewed ? concat("as ", "--", option->setting->name, ", for the new file") : concat(option->help);
 }
 
 std::vector<Flag> flags_of(Commands commands) {
     std::vector<Flag> flags;
     std::string_view group;
     for (const Option& option : options) {
-        group = option.setting == nullptr ? option.names : group;
+        group = option.setting == nullptr ? option.letter : group;
         if ((option.commands & commands) != 0) {
             flags.push_back({&option, group, false});
         }
@@ -192,7 +196,13 @@ std::vector<Flag> flags_of(Commands commands) {
     return flags;
 }
 
-std::string spell(const Setting& setting, bool brief) { return spelling(setting, brief, false); }
-std::string spell_renewed(const Setting& setting, bool brief) { return spelling(setting, brief, true); }
+std::string spell(const Setting& setting, Side side, bool brief) {
+    const auto* const row = std::ranges::find(options, &setting, &Option::setting);
+    if (row == options.end()) {
+        return std::string(setting.words);
+    }
+    const Flag flag{row, "", side == Side::renewed && row->renewed != 0};
+    return brief ? flag.names().substr(0, flag.names().find(',')) : flag.long_name();
+}
 
 } // namespace lanecrypt::app

@@ -6,9 +6,32 @@
 namespace lanecrypt::setting {
 
 // Those that only the program reads.
-inline constexpr Setting passphrase_env{}, passphrase_fd{}, no_sync{}, algorithm{}, check{"the tag to check"}, json{},
-    all_kernels{}, table{}, threads{}, isa{}, quiet{}, verbose{}, progress{}, no_progress{}, key_env{}, strict{},
-    messages{}, recursive{}, files_from{}, skip_existing{}, preserve{}, remove_input{}, dry_run{}, report{};
+inline constexpr Setting passphrase_env{"passphrase-env"};
+inline constexpr Setting passphrase_fd{"passphrase-fd"};
+inline constexpr Setting no_sync{"no-sync"};
+inline constexpr Setting algorithm{"algorithm"};
+inline constexpr Setting check{"check", "the tag to check"};
+inline constexpr Setting json{"json"};
+inline constexpr Setting all_kernels{"all-kernels"};
+inline constexpr Setting table{"table"};
+inline constexpr Setting threads{"threads"};
+inline constexpr Setting isa{"isa"};
+inline constexpr Setting quiet{"quiet"};
+inline constexpr Setting verbose{"verbose"};
+inline constexpr Setting progress{"progress"};
+inline constexpr Setting no_progress{"no-progress"};
+inline constexpr Setting key_env{"key-env"};
+inline constexpr Setting strict{"strict"};
+inline constexpr Setting messages{"messages"};
+inline constexpr Setting recursive{"recursive"};
+inline constexpr Setting files_from{"files-from"};
+inline constexpr Setting include{"include"};
+inline constexpr Setting exclude{"exclude"};
+inline constexpr Setting in_place{"in-place"};
+inline constexpr Setting preserve{"preserve"};
+inline constexpr Setting remove_input{"remove-input"};
+inline constexpr Setting dry_run{"dry-run"};
+inline constexpr Setting report{"report"};
 
 } // namespace lanecrypt::setting
 
@@ -26,8 +49,8 @@ using Words = std::vector<std::string>;
 
 struct Option {
     const Setting* setting;
-    std::string_view names; // as CLI11 spells them, the long one last
-    std::string_view value; // empty for a switch
+    std::string_view letter; // the short form, if it has one
+    std::string_view value;  // empty for a switch
     std::string_view help;
     Commands commands;
     Commands renewed = 0;         // those that also take it as --new-NAME, for the file that they write
@@ -49,8 +72,7 @@ struct Flag {
 
 std::vector<Flag> flags_of(Commands commands);
 
-// Spellings for a Phrase.
-std::string spell(const Setting& setting, bool brief);
-std::string spell_renewed(const Setting& setting, bool brief);
+// For a Phrase.
+std::string spell(const Setting& setting, Side side, bool brief);
 
 } // namespace lanecrypt::app

@@ -214,6 +214,7 @@ Cap Invocation::cap() const {
 Invocation parse_command_line(std::span<char*> argv, std::span<const Command* const> commands) {
     Words words(argv.begin(), argv.end());
     Invocation call;
+    call.renewed.side = Side::renewed;
     call.words = hide_keys(argv);
     refuse_empty_values(words);
     call.command = take_command(words, commands);

@@ -1,8 +1,8 @@
 // Parses the command line, with CLI11.
 #pragma once
 
-#include "base/cpu.hpp"
 #include "cli/options.hpp"
+#include "os/cpu.hpp"
 
 namespace lanecrypt::app {
 

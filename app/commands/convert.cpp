@@ -8,14 +8,14 @@ namespace lanecrypt::app {
 namespace {
 
 int convert_values(const Invocation& call, Batch& batch, const Settings& old_settings, const Settings& new_settings) {
-    const values::Side read{old_settings, batch.keys()};
-    const values::Side written{new_settings, batch.new_keys()};
-    const values::Work work =
-        values::work_for(call, &read, &written, [](const std::function<void()>& check) { for_new_file(check); });
+    const values::Terms read{old_settings, batch.keys()};
+    const values::Terms written{new_settings, batch.new_keys()};
+    const values::Work work = values::work_for(call, &read, &written);
     return batch.run({[&](FileTask& task) {
         const Job writing = task.job_for_new_file(written.keys);
-        task.meter(task.open_output(Content::armored),
-                   [&](Sink& output) { task.outcome.format = work(task.input, output, task.job, writing); });
+        task.meter(task.open_output(Content::armored), [&](Sink& output) {
+            task.outcome.format = work(task.path(), task.input, output, task.job, writing);
+        });
     }});
 }
 

@@ -12,11 +12,12 @@ int run_decrypt(const Invocation& call) {
         return batch.rehearse();
     }
     if (has_values(call)) {
-        const values::Side side{call, batch.keys()};
+        const values::Terms side{call, batch.keys()};
         const values::Work work = values::work_for(call, &side, nullptr);
         return batch.run({[&](FileTask& task) {
-            task.meter(task.open_output(Content::plaintext),
-                       [&](Sink& output) { task.outcome.format = work(task.input, output, task.job, task.job); });
+            task.meter(task.open_output(Content::plaintext), [&](Sink& output) {
+                task.outcome.format = work(task.path(), task.input, output, task.job, task.job);
+            });
         }});
     }
     Opener opener(call, batch.keys());
@@ -31,14 +32,14 @@ int run_verify(const Invocation& call) {
     if (call.has(setting::dry_run)) {
         return batch.rehearse();
     }
-    const values::Side side{call, batch.keys()};
+    const values::Terms side{call, batch.keys()};
     const values::Work work = has_values(call) ? values::work_for(call, &side, nullptr) : nullptr;
     Opener opener(call, batch.keys());
     return batch.run({[&](FileTask& task) {
         NullSink nowhere;
-        task.job.verifying = true;
+        task.job.policy.verifying = true;
         if (work) {
-            task.outcome.format = work(task.input, nowhere, task.job, task.job);
+            task.outcome.format = work(task.path(), task.input, nowhere, task.job, task.job);
         } else {
             opener.run(task, [&](const EncryptedInput&) -> Sink& { return nowhere; });
         }

@@ -79,11 +79,11 @@ int run(const Invocation& call) {
         return batch.rehearse();
     }
     if (has_values(call)) {
-        const values::Side side{call, batch.keys()};
+        const values::Terms side{call, batch.keys()};
         const values::Work work = values::work_for(call, nullptr, &side);
         return batch.run({[&](FileTask& task) {
             task.meter_input();
-            task.outcome.format = work(task.input, task.open_output(Content::armored), task.job, task.job);
+            task.outcome.format = work(task.path(), task.input, task.open_output(Content::armored), task.job, task.job);
         }});
     }
     const Encryption encryption = checked_encryption(call, format, batch.keys());

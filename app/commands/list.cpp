@@ -2,11 +2,11 @@
 #include "engine/keyed_cipher.hpp"
 #include "engine/registry.hpp"
 #include "formats/dispatch.hpp"
+#include "formats/presets.hpp"
 #include "measure/selftest.hpp"
 #include "modes/mode_spec.hpp"
 #include "ui/messages.hpp"
 #include "ui/tables.hpp"
-#include "values/presets.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -53,7 +53,7 @@ Json as_json(Cap cap) {
         }
     }
     all["formats"] = format_names();
-    all["presets"] = names_in(values::all_presets());
+    all["presets"] = names_in(all_presets());
     return all;
 }
 
@@ -102,7 +102,7 @@ std::string for_old_data(Cap cap) {
 
 std::string other_choices() {
     std::vector<Row> presets;
-    for (const values::Preset& preset : values::all_presets()) {
+    for (const Preset& preset : all_presets()) {
         presets.push_back({concat("  ", preset.name), preset.meaning().text(spell)});
     }
     return in_columns("<<", {{"Modes", join(mode_names(), " ") + " cfbN ofbN, and gcm for raw AES"},

@@ -96,13 +96,17 @@ void Batch::plan() {
 }
 
 std::unique_ptr<FileTask> Batch::open(std::size_t index) {
-    auto task = std::make_unique<FileTask>(call_, index, inputs_.files[index],
-                                           Job{.keys = *keys_,
-                                               .threads = threads_,
-                                               .cap = cap_,
-                                               .removing = call_.has(setting::remove_input),
-                                               .strict = call_.has(setting::strict),
-                                               .salvaging = call_.has(setting::salvage)});
+    auto task = std::make_unique<FileTask>(
+        call_, index, inputs_.files[index],
+        Job{.keys = *keys_,
+            .threads = threads_,
+            .cap = cap_,
+            .policy = {.removing = call_.has(setting::remove_input),
+                       .strict = call_.has(setting::strict),
+                       .salvaging = call_.has(setting::salvage),
+                       .accepting = call_.has(setting::accept_doubtful) || call_.has(setting::salvage),
+                       .reusing_iv = call_.has(setting::allow_iv_reuse),
+                       .excusing_noise = call_.command->id == in::decrypt && !call_.has(setting::strict)}});
     if (outputs_) {
         outputs_->aim(*task);
     }

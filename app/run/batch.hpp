@@ -12,11 +12,8 @@ namespace lanecrypt::app {
 // Runs what reads the --new- options, so that an error names those.
 template <typename Action>
 decltype(auto) for_new_file(const Action& action) {
-    try {
-        return action();
-    } catch (const Refusal& refusal) {
-        throw Error(refusal.failure(), message_of(refusal, spell_renewed));
-    }
+    const SideScope scope(Side::renewed);
+    return action();
 }
 
 // What a command does with names. It needs no secret.

@@ -24,7 +24,7 @@ bool is_a_report(const std::string& name) {
 std::string as_options(const Findings::Choices& choices) {
     std::vector<std::string> words;
     for (const auto& [setting, value] : choices) {
-        words.push_back(concat(spell(*setting, true), value.empty() ? "" : " ", value));
+        words.push_back(concat(spell(*setting, Side::main, true), value.empty() ? "" : " ", value));
     }
     return join(words, " ");
 }

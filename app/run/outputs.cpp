@@ -1,5 +1,6 @@
 #include "run/outputs.hpp"
 
+#include "formats/common/choices.hpp"
 #include "run/removal.hpp"
 #include "stream/syncing.hpp"
 #include "stream/temporary_name.hpp"
@@ -126,7 +127,7 @@ void Outputs::aim(FileTask& task) {
     if (target.folder && !dry) {
         TemporaryName::remove_leftover(*target.folder, target.leaf);
     }
-    if (task.job.removing) {
+    if (task.job.policy.removing) {
         check_removable(task, protected_files_);
     }
     const bool is_input =
@@ -142,7 +143,7 @@ void Outputs::aim(FileTask& task) {
 }
 
 void Outputs::aim_at_input(FileTask& task) const {
-    task.replaces_input = task.job.removing || in_place_ == InPlace::always;
+    task.replaces_input = task.job.policy.removing || in_place_ == InPlace::always;
     if (task.replaces_input) {
         task.target->check(true, protected_files_);
     } else if (task.found.origin == Input::Origin::named) {
@@ -159,7 +160,7 @@ void Outputs::aim_at_input(FileTask& task) const {
 // A killed run may have named an output and not removed its input.
 void Outputs::keep_older_output(FileTask& task) const {
     OutputTarget& target = *task.target;
-    if (!task.job.removing) {
+    if (!task.job.policy.removing) {
         task.outcome.skipped = "its output exists";
         task.outcome.output = target.name;
         return;

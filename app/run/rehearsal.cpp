@@ -30,7 +30,7 @@ int Batch::rehearse() {
             }
             const auto task = open(index);
             outcome = task->outcome;
-            outcome.removed = task->job.removing && !task->replaces_input;
+            outcome.removed = task->job.policy.removing && !task->replaces_input;
         };
         outcome.failure = input.is_due() ? failure_of(look) : input.failure;
         if (!outcome.failure) {

@@ -107,7 +107,8 @@ Opening reading_back(const Format& format, Settings written, Keyring& keys) {
 }
 
 void compare_plaintexts(const FileTask& task, Descriptor output, const BothSides& sides) {
-    const Job reading{.keys = task.job.keys, .threads = task.job.threads, .cap = task.job.cap, .removing = true};
+    const Job reading{
+        .keys = task.job.keys, .threads = task.job.threads, .cap = task.job.cap, .policy = {.removing = true}};
     const Fingerprint::Value wanted = fingerprint_of(task.path(), open_input(task.found), sides.input, reading);
     if (sides.input && !reading.found.checked) {
         reading.require_no_check("it");

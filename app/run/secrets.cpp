@@ -161,10 +161,7 @@ private:
             return;
         }
         ThreadBudget none(1);
-        const Job job{.keys = keys,
-                      .threads = none,
-                      .notes = notes_for(path, use_ == SecretUse::renew ? spell_renewed : spell),
-                      .strict = strict_};
+        const Job job{.keys = keys, .threads = none, .notes = notes_for(path), .policy = {.accepting = !strict_}};
         const std::size_t used = line.size() - (text_of(line).ends_with('\n') ? 1 : 0);
         const Phrase amount = start.size() > line.size() ? Phrase(", and ONLY its first ", counted(used, "byte"),
                                                                   ", up to a line end, will be used")

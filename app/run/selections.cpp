@@ -1,4 +1,5 @@
 #include "run/selections.hpp"
+#include "values/values.hpp"
 
 #include "formats/sealed/sealed.hpp"
 #include "run/file_names.hpp"
@@ -41,7 +42,7 @@ std::string values_name(const Invocation& call, const std::string& leaf) {
 
 } // namespace
 
-bool has_values(const Invocation& call) { return call.has(values::lines) || call.has(values::embedded); }
+bool has_values(const Invocation& call) { return values::layout_of(call) != nullptr; }
 
 Selection to_encrypt(const Invocation& call, const Format& format) {
     const std::string_view suffix = has_values(call) ? ".enc" : suffix_for(format, encoding_of(call));

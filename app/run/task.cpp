@@ -55,8 +55,9 @@ Job FileTask::job_for_new_file(Keyring& keys) {
     return {.keys = keys,
             .threads = job.threads,
             .cap = job.cap,
-            .notes = noted(notes_for(path(), spell_renewed)),
-            .strict = job.strict};
+            .notes = job.notes.on(Side::renewed),
+            .policy = job.policy,
+            .side = Side::renewed};
 }
 
 Sink& FileTask::open_output(Content content) {
@@ -86,7 +87,8 @@ void FileTask::meter(Sink& next, const std::function<void(Sink&)>& produce) {
     try {
         produce(counter);
     } catch (const Error& error) {
-        if (!job.salvaging || error.failure() != Failure::data || outcome.bytes == 0U || outcome.bytes > most_bytes_) {
+        if (!job.policy.salvaging || error.failure() != Failure::data || outcome.bytes == 0U ||
+            outcome.bytes > most_bytes_) {
             throw;
         }
         outcome.failure = std::current_exception();
@@ -105,7 +107,7 @@ void FileTask::finish() {
     if (path() != "-" && input.has_changed()) {
         constexpr std::string_view what = "it changed while it was read";
         constexpr std::string_view fix = "run again when nothing writes to it";
-        if (is_tree(call_) || job.removing || replaces_input) {
+        if (is_tree(call_) || job.policy.removing || replaces_input) {
             throw Refusal(Failure::io, what, fix);
         }
         job.doubt(what, fix);

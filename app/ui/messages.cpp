@@ -105,13 +105,13 @@ std::string shell_word(std::string_view word) {
 
 std::string shown_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
-Notes notes_for(const std::string& path, Phrase::Spelling spelling) {
+Notes notes_for(const std::string& path) {
     const auto at = [&](spdlog::level::level_enum level) {
-        return [=](const Phrase& text) { say(level, path, text.text(spelling)); };
+        return [=](const Phrase& text) { say(level, path, text.text(spell)); };
     };
     return {.warn_once =
                 [=](const Phrase& phrase) {
-                    if (const std::string text = phrase.text(spelling); is_new(text)) {
+                    if (const std::string text = phrase.text(spell); is_new(text)) {
                         say(spdlog::level::warn, "", text);
                     }
                 },
@@ -120,9 +120,9 @@ Notes notes_for(const std::string& path, Phrase::Spelling spelling) {
             .detail = at(spdlog::level::debug)};
 }
 
-std::string message_of(const Error& error, Phrase::Spelling spelling) {
+std::string message_of(const Error& error) {
     const Refusal refusal = Refusal::of(error);
-    return Phrase(refusal.problem, error.hint().empty() ? "" : "; ", refusal.fix).text(spelling);
+    return Phrase(refusal.problem, error.hint().empty() ? "" : "; ", refusal.fix).text(spell);
 }
 
 Explained explained(const std::exception_ptr& failure) {

@@ -17,9 +17,9 @@ std::string shell_word(std::string_view word);
 // "-" is shown as standard input.
 std::string shown_name(const std::string& path);
 // Messages about one file, or about the run if `path` is empty.
-Notes notes_for(const std::string& path, Phrase::Spelling spelling = spell);
+Notes notes_for(const std::string& path);
 // The cause and the fix, with each setting spelt as its option.
-std::string message_of(const Error& error, Phrase::Spelling spelling = spell);
+std::string message_of(const Error& error);
 
 struct Explained {
     int status;

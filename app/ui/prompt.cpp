@@ -37,7 +37,8 @@ public:
             throw Error(Failure::usage, concat("no terminal to ask for the ", renewed ? "new " : "", "passphrase on"),
                         Phrase("give ", setting::passphrase_file, ", ", setting::passphrase_env, ", ",
                                setting::passphrase_fd, " or ", setting::key_file)
-                            .text(renewed ? spell_renewed : spell));
+                            .on(renewed ? Side::renewed : Side::main)
+                            .text(spell));
         }
         silent_settings = usual_settings;
         silent_settings.c_lflag = (usual_settings.c_lflag & ~tcflag_t{ECHO | ECHONL}) | ICANON | ISIG;

@@ -13,12 +13,21 @@ std::vector<std::string> Settings::all(const Setting& setting) const {
     return has(setting) ? values_.at(&setting) : std::vector<std::string>{};
 }
 
+std::vector<const Setting*> Settings::given() const {
+    std::vector<const Setting*> settings;
+    settings.reserve(values_.size());
+    for (const auto& [setting, values] : values_) {
+        settings.push_back(setting);
+    }
+    return settings;
+}
+
 std::optional<std::string> Settings::text(const Setting& setting) const {
     return has(setting) ? std::optional(values_.at(&setting).back()) : std::nullopt;
 }
 
 std::optional<Bytes> Settings::hex(const Setting& setting) const {
-    return has(setting) ? std::optional(decode_hex(*text(setting), setting.name)) : std::nullopt;
+    return has(setting) ? std::optional(decode_hex(*text(setting), setting.words)) : std::nullopt;
 }
 
 std::optional<std::uint64_t> Settings::number(const Setting& setting, std::uint64_t least, std::uint64_t most) const {

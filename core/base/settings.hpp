@@ -25,6 +25,11 @@ public:
 
     void allow_one_of(std::initializer_list<const Setting*> rivals, const Phrase& fix = "give one") const;
 
+    // Each setting that is given, in no order.
+    [[nodiscard]] std::vector<const Setting*> given() const;
+
+    Side side = Side::main;
+
 private:
     std::map<const Setting*, std::vector<std::string>> values_;
 };

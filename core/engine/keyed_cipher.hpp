@@ -8,7 +8,7 @@
 namespace lanecrypt {
 
 namespace setting {
-inline constexpr Setting constant_time{"the demand for constant time"};
+inline constexpr Setting constant_time{"constant-time", "the demand for constant time"};
 } // namespace setting
 
 // On this CPU. Of libcrypto's ciphers, only ChaCha20 and AES in hardware count.

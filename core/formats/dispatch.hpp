@@ -1,14 +1,11 @@
-// Every format, and what is done alike for all: refusing others' settings, recognising a file, and armour.
+// What is done alike for every format that is read or written: refusing others' settings, and armour.
 #pragma once
 
-#include "formats/common/choices.hpp"
+#include "formats/catalogue.hpp"
+#include "formats/encrypted_input.hpp"
 
 namespace lanecrypt {
 
-std::span<const Format* const> all_formats();
-const Format& format_named(std::string_view name);
-// Null if the settings name none.
-const Format* named_format(const Settings& settings);
 std::string_view suffix_for(const Format& format, std::optional<Encoding> encoding);
 
 class Encryption {
@@ -25,32 +22,10 @@ public:
 
 private:
     const Format& format_;
+    Side side_;
     Encoding encoding_;
     std::optional<std::size_t> line_length_;
     Encrypter encrypter_;
-};
-
-// An input whose format has been settled, and whose armour is taken off.
-class EncryptedInput {
-public:
-    // With no format named, one without a signature is a data error. A signature outranks the encoding.
-    EncryptedInput(Source& source, const Format* named, std::optional<Encoding> encoding = {});
-
-    [[nodiscard]] const Format& format() const { return *format_; }
-    [[nodiscard]] bool armored() const { return !layers_.empty(); }
-    [[nodiscard]] Encoding encoding() const { return encoding_; }
-    Reader& reader() { return readers_.back(); }
-    Facts inspect();
-
-private:
-    bool find_format(const Format* named, std::optional<Encoding> encoding);
-    void decode(Encoding encoding);
-    void add_layer(std::unique_ptr<Source> (*make_layer)(Reader&));
-
-    const Format* format_;
-    Encoding encoding_ = Encoding::binary;
-    std::deque<Reader> readers_;
-    std::vector<std::unique_ptr<Source>> layers_;
 };
 
 // Checks the settings once for each format that it meets, and at once for a format that they name.

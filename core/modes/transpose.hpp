@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/bytes.hpp"
-#include "base/cpu.hpp"
+#include "os/cpu.hpp"
 
 namespace lanecrypt {
 

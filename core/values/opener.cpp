@@ -29,7 +29,7 @@ Settings with_encoding(Settings settings) {
 
 } // namespace
 
-ReadSide::ReadSide(const Side& side, const Format* usual)
+ReadSide::ReadSide(const Terms& side, const Format* usual)
     : settings(with_encoding(side.settings)), keys(side.keys),
       format(named_format(settings) != nullptr ? named_format(settings) : usual), encoding(*encoding_of(settings)),
       decryption(settings, keys) {
@@ -46,8 +46,7 @@ Attempt open_alone(const Value& value, const Format* format, Decryption& decrypt
                   .threads = alone,
                   .cap = job.cap,
                   .notes = {job.notes.warn_once, into(attempt.warnings), into(attempt.remarks), into(attempt.details)},
-                  .verifying = job.verifying,
-                  .strict = strict};
+                  .policy = {.verifying = job.policy.verifying, .accepting = !strict}};
     try {
         MemorySource source(value.bytes);
         EncryptedInput input(source, format, Encoding::binary);

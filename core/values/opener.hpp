@@ -9,7 +9,7 @@ namespace lanecrypt::values {
 
 // The checked settings of the values that are read. Serves any number of files at once.
 struct ReadSide {
-    ReadSide(const Side& side, const Format* usual);
+    ReadSide(const Terms& side, const Format* usual);
 
     Settings settings;
     Keyring& keys;

@@ -59,11 +59,12 @@ ByteView Sealer::sealed_alone(Value& value, const Writing& writing, Arena& arena
                   .cap = job_.cap,
                   .notes = {job_.notes.warn_once, [&](const Phrase& text) { tally_.tell(text, job_.notes.warn); },
                             [&](const Phrase& text) { tally_.tell(text, job_.notes.tell); }},
-                  .strict = job_.strict};
+                  .policy = job_.policy,
+                  .side = job_.side};
     MemorySource plaintext(value.bytes);
     MemorySink ciphertext;
     try {
-        side_.naming_errors([&] { writing.encryption.run(plaintext, ciphertext, own, Encoding::binary); });
+        writing.encryption.run(plaintext, ciphertext, own, Encoding::binary);
     } catch (const Error& error) {
         if (error.failure() != Failure::data) {
             throw;

@@ -24,8 +24,9 @@ public:
                 continue;
             }
             auto known = by_proved_settings(value);
-            Attempt attempt =
-                known ? std::move(*known) : open_alone(value, format_of(value), side_.decryption, job_, job_.strict);
+            Attempt attempt = known
+                                  ? std::move(*known)
+                                  : open_alone(value, format_of(value), side_.decryption, job_, !job_.policy.accepting);
             held += attempt.plaintext.size();
             spend_patience(attempt);
             if (!is_clean(attempt)) {
@@ -46,7 +47,9 @@ public:
     [[nodiscard]] const Format* format() const override {
         return origins_.empty() ? nullptr : origins_.begin()->format;
     }
-    [[nodiscard]] bool has_given_up() const override { return patience_ == 0 && !any_opened_ && !job_.salvaging; }
+    [[nodiscard]] bool has_given_up() const override {
+        return patience_ == 0 && !any_opened_ && !job_.policy.salvaging;
+    }
 
 private:
     static bool is_clean(const Attempt& attempt) { return !attempt.failure && attempt.warnings.empty(); }

@@ -56,7 +56,7 @@ void Tally::tell(const Phrase& text, const Notes::Listener& listener) {
 }
 
 void Tally::doubt(Value& value, const Phrase& what, const Phrase& fix) {
-    if (job_.strict) {
+    if (!job_.policy.accepting) {
         fail(value, {Failure::data, what, fix});
     } else {
         warn(value.line, {what, "; ", fix});
@@ -86,7 +86,7 @@ Phrase Tally::fix(std::string_view salvaged) const {
     if (reason_line_ == 1 && failures() == 1 && !most_failed && salvaged == empty_row) {
         add("if it is a heading, drop it with tail -n +2");
     }
-    if (!salvaged.empty() && job_.salvaging) {
+    if (!salvaged.empty() && job_.policy.salvaging) {
         add("each failed value is ", salvaged);
     } else if (!salvaged.empty() && !most_failed) {
         add("with ", setting::salvage, " each failed value is ", salvaged);
@@ -103,7 +103,7 @@ void Tally::report(std::string_view salvaged, bool gave_up) const {
     }
     const std::string count = gave_up ? concat("the first ", counted(total_, "value"), " all")
                                       : concat(failures(), " of ", counted(total_, "value"));
-    const bool wrong_key = reason_->failure() == Failure::key && failures() == total_ && !job_.salvaging;
+    const bool wrong_key = reason_->failure() == Failure::key && failures() == total_ && !job_.policy.salvaging;
     throw Refusal(wrong_key ? Failure::key : Failure::data,
                   {count, " failed, on ", failed_.text(), failures() > 1 ? concat("; line ", reason_line_) : "", ": ",
                    reason_->problem},

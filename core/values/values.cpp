@@ -61,7 +61,7 @@ public:
                 rest = rest.subspan(values.size());
             }
         }
-        tally_.report(opener_ && !job_.verifying ? layout_->salvaged() : "", has_given_up());
+        tally_.report(opener_ && !job_.policy.verifying ? layout_->salvaged() : "", has_given_up());
         if (tally_.total() == 0) {
             note_no_values();
         }
@@ -85,16 +85,16 @@ private:
             sealer_->seal(values, arena_);
             encode_values(values, conversion_.written->encoding(), arena_);
         }
-        const ByteView text = job_.verifying ? ByteView{} : layout_->join(values, arena_);
+        const ByteView text = job_.policy.verifying ? ByteView{} : layout_->join(values, arena_);
         tally_.count(values);
-        if (tally_.failures() == 0 || job_.salvaging) {
+        if (tally_.failures() == 0 || job_.policy.salvaging) {
             output.write(text);
         }
         arena_.release();
     }
 
     void note_no_values() const {
-        if (job_.verifying) {
+        if (job_.policy.verifying) {
             throw Error(Failure::data, "it holds no value to verify");
         }
         if (conversion_.is_embedded) {
@@ -122,7 +122,16 @@ const Format* usual_to_write(const Settings& settings, bool is_embedded) {
 
 } // namespace
 
-Work work_for(const Settings& call, const Side* read, const Side* written, const Checker& check_written) {
+const Setting* layout_of(const Settings& settings) {
+    for (const Setting* layout : {&lines, &embedded}) {
+        if (settings.has(*layout)) {
+            return layout;
+        }
+    }
+    return nullptr;
+}
+
+Work work_for(const Settings& call, const Terms* read, const Terms* written) {
     call.allow_one_of({&lines, &embedded});
     const auto conversion = std::make_shared<Conversion>();
     conversion->is_embedded = call.has(embedded);
@@ -133,14 +142,14 @@ Work work_for(const Settings& call, const Side* read, const Side* written, const
         conversion->read.emplace(*read, conversion->is_embedded ? &jasypt::format : nullptr);
     }
     if (written != nullptr) {
-        check_written([&] { check_side(written->settings, layout); });
+        const SideScope scope(written->settings.side);
+        check_side(written->settings, layout);
         const Format* const usual =
             read != nullptr ? conversion->read->format : usual_to_write(written->settings, conversion->is_embedded);
-        conversion->written.emplace(*written, read, usual, check_written);
+        conversion->written.emplace(*written, read, usual);
     }
-    return [conversion](Source& input, Sink& output, const Job& reading, const Job& writing) {
-        return FileRun(*conversion, input, reading, writing).run(output);
-    };
+    return [conversion](std::string_view /*path*/, Source& input, Sink& output, const Job& reading,
+                        const Job& writing) { return FileRun(*conversion, input, reading, writing).run(output); };
 }
 
 } // namespace lanecrypt::values

@@ -6,24 +6,26 @@
 
 namespace lanecrypt::values {
 
-inline constexpr Setting null{"zero bytes as ends"};
+inline constexpr Setting null{"null", "zero bytes as ends"};
+inline constexpr Setting column{"column", "a column"};
+inline constexpr Setting iv_column{"iv-column", "a column of IVs"};
+inline constexpr Setting aad_column{"aad-column", "a column of associated data"};
 
 // The settings and secrets of the values that are read, or of those that are written.
-struct Side {
+struct Terms {
     const Settings& settings;
     Keyring& keys;
 };
 
 // Serves any number of files at once. The job of a side that is missing isn't used. Returns the name of the format
 // that was read, or else written.
-using Work = std::function<std::string_view(Source& input, Sink& output, const Job& reading, const Job& writing)>;
-// Runs an action of the written side, so that the caller can name that side's settings in its errors.
-using Checker = std::function<void(const std::function<void()>& action)>;
+using Work = std::function<std::string_view(std::string_view path, Source& input, Sink& output, const Job& reading,
+                                            const Job& writing)>;
+// The setting that says how the values are laid out. Null if the input is one message.
+const Setting* layout_of(const Settings& settings);
 
 // `call` says how the text is laid out. With no side to read the input is plaintext, and with none to write the output
 // is. Finds every usage error that doesn't depend on the values.
-Work work_for(
-    const Settings& call, const Side* read, const Side* written,
-    const Checker& check_written = [](const std::function<void()>& action) { action(); });
+Work work_for(const Settings& call, const Terms* read, const Terms* written);
 
 } // namespace lanecrypt::values

@@ -2,8 +2,8 @@
 
 #include "formats/jasypt/jasypt.hpp"
 #include "formats/openssl/openssl.hpp"
+#include "formats/presets.hpp"
 #include "formats/raw/raw.hpp"
-#include "values/presets.hpp"
 
 #include <algorithm>
 
@@ -25,13 +25,11 @@ Writing::Writing(const Format& format, const Settings& settings, Keyring& keys) 
     }
 }
 
-WrittenSide::WrittenSide(const Side& side, const Side* read, const Format* usual, Checker check)
+WrittenSide::WrittenSide(const Terms& side, const Terms* read, const Format* usual)
     : settings_(side.settings), keys_(side.keys), old_(read != nullptr ? read->settings : Settings{}),
-      old_has_key_(read != nullptr && read->keys.holds_key()), check_(std::move(check)) {
-    check_([&] {
-        format_ = named_format(settings_);
-        encoding_ = encoding_of(settings_);
-    });
+      old_has_key_(read != nullptr && read->keys.holds_key()) {
+    format_ = named_format(settings_);
+    encoding_ = encoding_of(settings_);
     settings_.remove(setting::wrap);
     if (read == nullptr) {
         format_ = format_ != nullptr ? format_ : usual;
@@ -72,10 +70,9 @@ const Writing& WrittenSide::writing_for(const Origin& origin) const {
     const Origin key = format_stays ? origin : Origin{};
     const std::scoped_lock lock(mutex_);
     if (!writings_.contains(key)) {
-        check_([&] {
-            writings_.try_emplace(key, format_stays ? *origin.format : *format_,
-                                  format_stays ? inherited(origin) : settings_, keys_);
-        });
+        const SideScope scope(settings_.side);
+        writings_.try_emplace(key, format_stays ? *origin.format : *format_,
+                              format_stays ? inherited(origin) : settings_, keys_);
     }
     return writings_.at(key);
 }

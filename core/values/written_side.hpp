@@ -18,13 +18,12 @@ struct Writing {
 class WrittenSide {
 public:
     // `usual` is the format that is written if none is named, where that is known beforehand.
-    WrittenSide(const Side& side, const Side* read, const Format* usual, Checker check);
+    WrittenSide(const Terms& side, const Terms* read, const Format* usual);
 
     // For a value that came as plaintext, the origin is empty.
     [[nodiscard]] const Writing& writing_for(const Origin& origin) const;
     // Empty if each value keeps its own.
     [[nodiscard]] std::optional<Encoding> encoding() const { return encoding_; }
-    void naming_errors(const std::function<void()>& action) const { check_(action); }
 
 private:
     [[nodiscard]] Settings inherited(const Origin& origin) const;
@@ -33,7 +32,6 @@ private:
     Keyring& keys_;
     Settings old_;
     bool old_has_key_;
-    Checker check_;
     const Format* format_ = nullptr;
     std::optional<Encoding> encoding_;
     mutable std::mutex mutex_;

@@ -7,8 +7,8 @@ from shipped import commands, options
 
 # Each may include those before it.
 LAYERS = [
-    *("base", "stream", "digest", "engine", "ciphers/*", "modes", "codec", "keys"),
-    *("formats/common", "formats/*", "formats", "values", "measure", "api"),
+    *("base", "os", "stream", "digest", "engine", "ciphers/*", "modes", "codec", "keys"),
+    *("formats/common", "formats/*", "formats", "values", "operation", "measure", "api"),
     *("cli", "ui", "run", "commands", ""),
 ]
 

@@ -14,7 +14,7 @@ cut -d / -f 3 "$work/ciphers" | uniq | sed 's/.*/LANECRYPT_CIPHER_FOLDER(&)/' >"
     ls core/engine/*.cpp core/measure/kernel_check.cpp core/measure/selftest.cpp
     find core/modes -name '*.cpp' ! -name mac.cpp ! -name gcm.cpp ! -name lane_streams.cpp | sort
 } >"$work/engine"
-ls core/base/cpu.cpp core/base/hex.cpp core/base/refusal.cpp core/base/secret.cpp core/base/text.cpp \
+ls core/os/cpu.cpp core/base/hex.cpp core/base/refusal.cpp core/base/secret.cpp core/base/text.cpp \
     tests/evidence/portable_answers.cpp tests/evidence/stand_in/sodium.cpp >"$work/support"
 # The cross compilers don't look in /usr/include, and fmt needs only its headers.
 ln -s "$(pkg-config --variable=includedir fmt)/fmt" "$work/fmt"

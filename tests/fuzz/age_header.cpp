@@ -27,7 +27,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         MemorySource source(file);
         EncryptedInput encrypted(source, &format_named("age"));
         Decryption(settings, keys)
-            .run(encrypted, output, {.keys = keys, .threads = job.threads, .salvaging = size % 2 == 0});
+            .run(encrypted, output, {.keys = keys, .threads = job.threads, .policy = {.salvaging = size % 2 == 0}});
     });
     return 0;
 }

@@ -17,14 +17,14 @@ struct Result {
 Result run(const Settings& settings, Way way, ByteView text) {
     const ByteView secret = bytes_of("twenty-four bytes of key");
     Keyring keys(settings.has(setting::kdf) ? Keyring::Kind::passphrase : Keyring::Kind::key, secret);
-    const values::Side side{settings, keys};
+    const values::Terms side{settings, keys};
     ThreadBudget threads(1);
-    const Job job{.keys = keys, .threads = threads, .salvaging = true};
+    const Job job{.keys = keys, .threads = threads, .policy = {.salvaging = true}};
     fuzz::PipeSource input(text, 61);
     MemorySink output;
     const auto failure = fuzz::failure_of([&] {
         values::work_for(settings, way == Way::encrypt ? nullptr : &side,
-                         way == Way::decrypt ? nullptr : &side)(input, output, job, job);
+                         way == Way::decrypt ? nullptr : &side)("", input, output, job, job);
     });
     fuzz::require(failure.value_or(Failure::data) == Failure::data, "only the data can be at fault");
     return {std::move(output.bytes), failure.has_value()};

@@ -5,7 +5,9 @@
 
 namespace lanecrypt::age {
 
-inline constexpr Setting recipient{"a recipient"}, recipients_file{"a file of recipients"};
+inline constexpr Setting recipient{"recipient", "a recipient"};
+inline constexpr Setting recipients_file{"recipients-file", "a file of recipients"};
+inline constexpr Setting post_quantum{"pq", "a post-quantum key"};
 
 extern const Format format;
 

@@ -167,7 +167,7 @@ void open_payload(ByteView file_key, ByteRange range, Reader& input, Sink& outpu
     // An offset past the end lands on the last chunk, which proves where the end is.
     const std::uint64_t wanted = std::min(range.offset / chunk_size, unlimited / stored_size);
     const std::uint64_t first = wanted > 0 ? input.skip_strides(wanted * stored_size, stored_size, 1) / stored_size : 0;
-    if (job.salvaging) {
+    if (job.policy.salvaging) {
         salvage(key->view(), range, first, input, output, job);
         return;
     }

@@ -92,7 +92,7 @@ private:
 
     // A message's only segment is still to be looked at, and judge() throws before it is written.
     [[nodiscard]] std::size_t kept_of(const Segment& last, std::size_t readable) const {
-        return job_.salvaging || last.offset == 0 ? readable : 0;
+        return job_.policy.salvaging || last.offset == 0 ? readable : 0;
     }
 
     void see_start(const Segment& segment, ByteView plain) {
@@ -156,7 +156,7 @@ private:
         if (ended && failure_) {
             // Files under another passphrase are common in an archive, and not worth salvaging.
             const bool wrong_key = failure_->cause == Cause::bad_padding && look_ == Look::random && !seen_;
-            if (!job_.salvaging || (wrong_key && !job_.keys.holds_key())) {
+            if (!job_.policy.salvaging || (wrong_key && !job_.keys.holds_key())) {
                 throw explained();
             }
             return;
@@ -175,8 +175,8 @@ private:
     void judge_start(bool ended) const {
         const bool explained_by_end = ended && (start_bits_ + padding_bits_ >= convincing_bits || ends_in_text());
         if (look_ == Look::random && !explained_by_end) {
-            job_.doubt({"the result looks random: unless the plaintext is, that means ", suspects_.cause},
-                       suspects_.fix);
+            job_.doubt_noise({"the result looks random: unless the plaintext is, that means ", suspects_.cause},
+                             suspects_.fix);
         } else if (look_ == Look::wrong_iv) {
             job_.doubt({"the result starts with ", block_, " bytes of noise, and then is text"},
                        "the key is right, but the IV seems wrong or the start damaged");

@@ -121,7 +121,7 @@ void decrypt_wrapped(const Keying& keying, Reader& input, Sink& output, const Jo
 
 void read_up_to_damage(Reader& input, const Job& job, const std::function<void(Reader&)>& read) {
     // A source that can seek is the file itself, with no encoding to fail.
-    if (!job.salvaging || input.size()) {
+    if (!job.policy.salvaging || input.size()) {
         read(input);
         return;
     }

@@ -6,11 +6,23 @@
 namespace lanecrypt {
 
 namespace setting {
-inline constexpr Setting salt{"the salt"}, no_header{"no header"}, offset{"the offset"}, length{"the length"},
-    max_kdf_memory{"the cap on KDF memory"}, max_output{"the cap on output"}, salt_text{"a salt as text"},
-    iv_text{"an IV as text"}, key_size{"the key's size"}, encoding{"the encoding"}, wrap{"the line length"},
-    identity{"an identity"}, salvage{"salvage"}, preset{"a preset"};
-}
+inline constexpr Setting salt{"salt", "the salt"};
+inline constexpr Setting no_header{"no-header", "no header"};
+inline constexpr Setting offset{"offset", "the offset"};
+inline constexpr Setting length{"length", "the length"};
+inline constexpr Setting max_kdf_memory{"max-kdf-memory", "the cap on KDF memory"};
+inline constexpr Setting max_output{"max-output", "the cap on output"};
+inline constexpr Setting salt_text{"salt-text", "a salt as text"};
+inline constexpr Setting iv_text{"iv-text", "an IV as text"};
+inline constexpr Setting key_size{"key-size", "the key's size"};
+inline constexpr Setting encoding{"encoding", "the encoding"};
+inline constexpr Setting wrap{"wrap", "the line length"};
+inline constexpr Setting identity{"identity", "an identity"};
+inline constexpr Setting salvage{"salvage", "salvage"};
+inline constexpr Setting preset{"preset", "a preset"};
+inline constexpr Setting charset{"charset", "the charset"};
+inline constexpr Setting skip_existing{"skip-existing", "leave to keep what is done"};
+} // namespace setting
 
 // What the user said of the scheme. Each format fills in its own defaults.
 struct SchemeChoice {

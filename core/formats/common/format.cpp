@@ -2,27 +2,40 @@
 
 namespace lanecrypt {
 
-void Job::doubt(const Phrase& what, const Phrase& fix) const {
-    if (strict) {
-        throw Refusal(Failure::data, what, fix);
+Notes Notes::on(Side side) const {
+    const auto moved = [side](const Listener& listener) {
+        return [=](const Phrase& text) { listener(text.on(side)); };
+    };
+    return {moved(warn_once), moved(warn), moved(tell), moved(detail)};
+}
+
+void Job::doubt(const Phrase& what, const Phrase& fix, Failure failure) const {
+    if (!policy.accepting) {
+        throw Refusal(
+            failure, what.on(side),
+            {fix.on(side), fix.empty() ? "" : "; ", "if the result is right, give ", setting::accept_doubtful},
+            Cause::doubt);
     }
-    notes.warn({what, fix.text().empty() ? "" : "; ", fix});
+    notes.warn({what, fix.empty() ? "" : "; ", fix});
+}
+
+void Job::doubt_noise(const Phrase& what, const Phrase& fix) const {
+    if (policy.excusing_noise && keys.holds_key()) {
+        notes.warn({what, fix.empty() ? "" : "; ", fix});
+    } else {
+        doubt(what, fix);
+    }
 }
 
 void Job::require_no_check(std::string_view what) const {
-    if (removing) {
+    if (policy.removing) {
         throw Error(Failure::usage, concat(what, " has no integrity check, so nothing shows that the result is right"),
                     "keep the input until you have looked at the result");
     }
-    if (verifying) {
+    if (policy.verifying) {
         throw Error(Failure::data, concat(what, " has no integrity check to verify"),
                     "'lanecrypt convert' makes a sealed file of it");
     }
-}
-
-void Job::note_no_integrity_check(std::string_view what) const {
-    require_no_check(what);
-    notes.warn_once({what, " has no integrity check, so damage or tampering can go unnoticed"});
 }
 
 void Job::note_kernel(const Scheme& scheme, const Kernel& kernel) const {

@@ -20,6 +20,9 @@ struct Notes {
     Listener warn = ignore;      // about this file
     Listener tell = ignore;
     Listener detail = ignore; // when verbose
+
+    // The same listeners, for a job whose settings are on that side.
+    [[nodiscard]] Notes on(Side side) const;
 };
 
 // What a format learns of a file as it works.
@@ -31,6 +34,24 @@ struct Findings {
     bool authenticated = false; // and it is one that only the secret's holder can make
     std::string stored_name;    // shown, and never used as a path
     Choices choices{};          // the settings that a search found
+    std::string secret{};       // which of several fitted, as in "known.txt:3"
+    std::uint64_t values = 0;   // in a text of many
+    std::uint64_t changed = 0;  // of those
+    std::string left_out{};     // what the file holds besides the plaintext, as in "a signature"
+};
+
+// What a run allows and demands. The defaults are the safe ones.
+struct Policy {
+    bool verifying = false;
+    bool removing = false; // the input will go afterwards
+    bool strict = false;
+    // A reader then writes all that it can read of damaged data, and still ends in a data error that says what is lost.
+    bool salvaging = false;
+    bool accepting = false;      // a doubt is only a warning
+    bool reusing_iv = false;     // several messages may start from one key and IV
+    bool excusing_noise = false; // one message is being decrypted, and nothing will be replaced
+    bool reading_back = false;   // each new value must be opened again, since its file will be replaced
+    std::optional<std::uint64_t> max_output{};
 };
 
 // The work on one file.
@@ -39,19 +60,16 @@ struct Job {
     ThreadBudget& threads;
     Cap cap{};
     Notes notes{};
-    bool verifying = false;
-    bool removing = false; // the input will go afterwards
-    bool strict = false;
-    // A reader then writes all that it can read of damaged data, and still ends in a data error that says what is lost.
-    bool salvaging = false;
+    Policy policy{};
+    Side side = Side::main;
     mutable Findings found{};
 
-    // For a result that looks wrong but may be right: a warning, or for a strict job a data error.
-    void doubt(const Phrase& what, const Phrase& fix = {}) const;
+    // For a result that looks wrong but may be right: an error, unless the policy makes it a warning.
+    void doubt(const Phrase& what, const Phrase& fix = {}, Failure failure = Failure::data) const;
+    // The same for a raw message that only looks random, as the right key makes of a random file.
+    void doubt_noise(const Phrase& what, const Phrase& fix) const;
     // A reader calls this as soon as it knows that there is no check. It fails a job that relies on one.
     void require_no_check(std::string_view what) const;
-    // The same, and warns any other.
-    void note_no_integrity_check(std::string_view what) const;
     void note_kernel(const Scheme& scheme, const Kernel& kernel) const;
 };
 
@@ -88,6 +106,7 @@ struct Armor {
 struct Format {
     std::string_view name;
     std::string_view suffix = ".enc";
+    std::string_view other_suffixes{}; // that its files also have, with a space between them
     // A setting that some format lists here is refused by those that don't.
     std::span<const Setting* const> settings{};
     std::span<const Setting* const> implied_by{};
@@ -97,6 +116,10 @@ struct Format {
     Decrypter (*decrypter)(const Settings& settings, Keyring& keys) = nullptr;
     Encrypter (*encrypter)(const Settings& settings, Keyring& keys) = nullptr;
     Facts (*inspect)(Reader& input) = nullptr;
+    // Makes the settings that a file was written with into those that read it, with no search. A usage error if these
+    // secrets couldn't.
+    void (*reading_back)(Settings& written, Keyring& keys) = nullptr;
+    bool holds_keys = false; // a walk that converts leaves such a file alone
 };
 
 } // namespace lanecrypt

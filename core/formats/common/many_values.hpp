@@ -6,7 +6,8 @@
 
 namespace lanecrypt::values {
 
-inline constexpr Setting lines{"a value on each line"}, embedded{"embedded values"};
+inline constexpr Setting lines{"lines", "a value on each line"};
+inline constexpr Setting embedded{"embedded", "embedded values"};
 
 // Each takes the start of a text, and may throw a data error. This is for one that is about to be read as base64.
 void refuse_column(ByteView start);

@@ -58,7 +58,6 @@ public:
             job.found.cipher = fit.algorithm->name;
             job.found.choices = choices_of(fit);
         });
-        job.note_no_integrity_check(subject);
     }
 
 private:

@@ -5,7 +5,8 @@
 
 namespace lanecrypt::jasypt {
 
-inline constexpr Setting iv_generator{"an IV generator"};
+inline constexpr Setting iv_generator{"jasypt-iv", "an IV generator"};
+inline constexpr Setting iv_used{"jasypt-iv-used", "a stored IV that is used"};
 
 extern const Format format;
 

@@ -104,7 +104,7 @@ public:
         choice.note_ignored(scheme_, job_);
         job_.note_kernel(scheme_, MessageCipher(scheme_, Direction::decrypt, job_.cap).kernel());
         choose_key();
-        const Pass pass = output.is_provisional() && !job_.salvaging
+        const Pass pass = output.is_provisional() && !job_.policy.salvaging
                               ? check_sum(keying(), checksum_, input_, output, job_)
                               : check_then_release(output);
         if (!pass.holds) {
@@ -152,7 +152,7 @@ private:
 
     // Files under another passphrase are common in an archive, and not worth salvaging.
     [[nodiscard]] bool is_salvaged(const Pass& pass) const {
-        return job_.salvaging && pass.size > 0 && (looks_real_ || pass.cut);
+        return job_.policy.salvaging && pass.size > 0 && (looks_real_ || pass.cut);
     }
 
     [[noreturn]] void refuse(const Pass& pass) const {

@@ -309,7 +309,7 @@ void unpack_contents(Sink& output, const Job& job, Unpacking unpacking, const st
         produce(packets);
         packets.finish();
     } catch (const Error& error) {
-        if (!job.salvaging || error.failure() != Failure::data) {
+        if (!job.policy.salvaging || error.failure() != Failure::data) {
             throw;
         }
         behind.finish();

@@ -31,7 +31,7 @@ public:
         if (!envelope_.has_check()) {
             require_consent();
         }
-        if (!envelope_.has_check() || output.is_provisional() || job_.verifying || job_.salvaging) {
+        if (!envelope_.has_check() || output.is_provisional() || job_.policy.verifying || job_.policy.salvaging) {
             Ciphertext ciphertext(input_, envelope_.length);
             unpack(unlock(ciphertext), ciphertext, output, false);
         } else {
@@ -154,6 +154,7 @@ Facts inspect(Reader& input) {
 const Format format{
     .name = "openpgp",
     .suffix = ".gpg",
+    .other_suffixes = ".pgp",
     .recognise = looks_like_message,
     .armor = {[](FileStart text) { return may_hold_armor(text.bytes); }, remove_armor, add_armor, ".asc"},
     .decrypter = decrypter,

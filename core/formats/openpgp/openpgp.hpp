@@ -5,7 +5,8 @@
 
 namespace lanecrypt::openpgp {
 
-inline constexpr Setting allow_unauthenticated{"leave to open a message with no integrity check"};
+inline constexpr Setting allow_unauthenticated{"allow-unauthenticated",
+                                               "leave to open a message with no integrity check"};
 
 extern const Format format;
 

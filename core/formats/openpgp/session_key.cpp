@@ -134,7 +134,7 @@ void KeySearch::try_key(Pairing& pairing, const PrivateKey* key) {
     const ByteView session_key = plain.view().subspan(named != nullptr ? 1 : 0);
     if (knows_cipher && cipher.key_size == session_key.size()) {
         // Salvage may find no tag to try the key on.
-        consider(&cipher, session_key, envelope_.chunks && job_.salvaging);
+        consider(&cipher, session_key, envelope_.chunks && job_.policy.salvaging);
     } else {
         // A malformed key goes the way of a wrong one, so that even a cut message can't tell them apart.
         consider(&usual, random_bytes(usual.key_size), false);

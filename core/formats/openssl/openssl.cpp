@@ -105,7 +105,6 @@ Decrypter decrypter_by_key(const Settings& settings, ByteView key) {
         }
         decrypt_judged({scheme, key, iv}, input, output, job, range,
                        {.padding_stated = stated.choice.padding.has_value()});
-        job.note_no_integrity_check(subject);
     };
 }
 
@@ -132,7 +131,6 @@ public:
                 decrypt_as_found(salt, ciphertext, output, job);
             }
         });
-        job.note_no_integrity_check(subject);
     }
 
 private:
@@ -182,6 +180,16 @@ Decrypter decrypter(const Settings& settings, Keyring& keys) {
     return keys.holds_key() ? decrypter_by_key(settings, keys.key(subject)) : PassphraseDecrypter(settings);
 }
 
+// Left open, these would be searched for, and a search may refuse plaintext that looks random.
+void reading_back(Settings& written, Keyring& /*keys*/) {
+    if (!written.has(setting::cipher)) {
+        written.add(setting::cipher, "aes-256");
+    }
+    if (!written.has(setting::kdf)) {
+        written.add(setting::kdf, "pbkdf2-sha256:10000");
+    }
+}
+
 Facts inspect(Reader& input) {
     Facts facts{{"authenticated", false}, {"secret", "passphrase"}};
     if (text_of(input.peek(magic.size())) == magic) {
@@ -200,6 +208,7 @@ const Format format{.name = "openssl",
                     .recognise = recognise,
                     .decrypter = decrypter,
                     .encrypter = encrypter,
-                    .inspect = inspect};
+                    .inspect = inspect,
+                    .reading_back = reading_back};
 
 } // namespace lanecrypt::openssl

@@ -5,7 +5,8 @@
 
 namespace lanecrypt::openssl {
 
-inline constexpr Setting salt_size{"the salt's size"}, no_salt{"no salt"};
+inline constexpr Setting salt_size{"salt-size", "the salt's size"};
+inline constexpr Setting no_salt{"no-salt", "no salt"};
 
 extern const Format format;
 

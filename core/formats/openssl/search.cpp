@@ -267,7 +267,7 @@ private:
         const Recipe& recipe = recipes[best.index];
         const Phrase options = options_of(recipe, *derivation.kdf);
         const bool right_key = best.score() >= convincing_bits;
-        if (right_key && starts_badly(recipe, best.trial) && !job_.salvaging) {
+        if (right_key && starts_badly(recipe, best.trial) && !job_.policy.salvaging) {
             throw Refusal(Failure::data, {options, " fits all but the first block: it is damaged, or had its own -iv"},
                           {"give that with ", setting::iv, ", or give those options to decrypt it as it is"});
         }

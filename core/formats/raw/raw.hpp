@@ -5,7 +5,10 @@
 
 namespace lanecrypt::raw {
 
-inline constexpr Setting salt_prefix{"a stored salt"}, aad{"the associated data"}, magic{"fixed first bytes"};
+inline constexpr Setting salt_prefix{"salt-prefix", "a stored salt"};
+inline constexpr Setting aad{"aad", "the associated data"};
+inline constexpr Setting magic{"magic", "fixed first bytes"};
+inline constexpr Setting iv_size{"iv-size", "the size of a stored IV"};
 
 extern const Format format;
 

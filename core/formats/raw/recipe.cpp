@@ -35,7 +35,7 @@ Recipe::Recipe(const Settings& settings, Keyring& keys)
         scheme = chosen_scheme(settings);
     } catch (const Refusal& refusal) {
         // Those errors that are about the key's size speak of its encoding.
-        const bool of_size = !kdf_ && refusal.fix.text().find(setting::key_encoding.name) != std::string::npos;
+        const bool of_size = !kdf_ && refusal.fix.text().find(setting::key_encoding.words) != std::string::npos;
         if (of_size && key_ends_line_) {
             throw Refusal(Failure::usage, {refusal.problem, ", and it ends in a newline"}, line_end_fix);
         }

@@ -75,7 +75,7 @@ std::unique_ptr<Stage> encrypt_tagged(const Keying& keying, ByteView associated,
 void decrypt_tagged(const Keying& keying, ByteView associated, Reader& input, Sink& output, const Job& job) {
     job.found.cipher = keying.scheme.cipher.name();
     bool holds = false;
-    if (output.is_provisional() || job.salvaging) {
+    if (output.is_provisional() || job.policy.salvaging) {
         holds = tag_holds(keying, associated, input, output, job.cap);
     } else {
         // The second pass reads a copy, since a file could change after the first.
@@ -89,7 +89,7 @@ void decrypt_tagged(const Keying& keying, ByteView associated, Reader& input, Si
     if (!holds) {
         const Refusal refusal = wrong_tag();
         throw Refusal(Failure::data, refusal.problem,
-                      job.salvaging ? "all that was written is unverified" : refusal.fix);
+                      job.policy.salvaging ? "all that was written is unverified" : refusal.fix);
     }
     job.found.checked = job.found.authenticated = true;
 }

@@ -83,8 +83,8 @@ Decrypter decrypter(const Settings& settings, Keyring& /*keys*/) {
         const std::uint64_t first =
             wanted > 0 ? input.skip_strides(wanted * stride.stored, stride.stored, 1) / stride.stored : 0;
         LostRanges lost;
-        decrypt_range(payload.opening_plan(first, !job.verifying, job.salvaging ? &lost : nullptr), range, stride,
-                      first, input, output, job);
+        decrypt_range(payload.opening_plan(first, !job.policy.verifying, job.policy.salvaging ? &lost : nullptr), range,
+                      stride, first, input, output, job);
         lost.report(job);
     };
 }

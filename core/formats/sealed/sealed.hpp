@@ -5,7 +5,8 @@
 
 namespace lanecrypt::sealed {
 
-inline constexpr Setting kdf_time{"the KDF's passes"}, chunk_size{"the chunk size"};
+inline constexpr Setting kdf_time{"kdf-time", "the KDF's passes"};
+inline constexpr Setting chunk_size{"chunk-size", "the chunk size"};
 
 extern const Format format;
 

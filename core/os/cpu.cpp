@@ -1,4 +1,4 @@
-#include "base/cpu.hpp"
+#include "os/cpu.hpp"
 
 #include "base/text.hpp"
 

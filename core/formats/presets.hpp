@@ -1,9 +1,9 @@
 // Known programs' recipes for a passphrase, as rows of data over the general settings.
 #pragma once
 
-#include "base/settings.hpp"
+#include "formats/common/format.hpp"
 
-namespace lanecrypt::values {
+namespace lanecrypt {
 
 struct Preset {
     enum class When : std::uint8_t { always, block_cipher, stream_cipher, whole_blocks, text };
@@ -24,6 +24,7 @@ struct Preset {
     std::string_view program;
     std::vector<Choice> settings; // the cipher and the mode come before those that depend on them
     std::vector<Synonym> synonyms{};
+    const Format* format = nullptr; // for a program whose layout needs code
 
     [[nodiscard]] Phrase meaning() const;
 };
@@ -35,4 +36,4 @@ const Preset* apply_preset(Settings& settings);
 // Whether the settings hold this one, or another way of saying the same.
 bool settles(const Settings& settings, const Setting& setting);
 
-} // namespace lanecrypt::values
+} // namespace lanecrypt

@@ -1,11 +1,11 @@
-#include "values/presets.hpp"
+#include "formats/presets.hpp"
 
 #include "formats/common/choices.hpp"
 #include "formats/raw/raw.hpp"
 
 #include <algorithm>
 
-namespace lanecrypt::values {
+namespace lanecrypt {
 namespace {
 
 using When = Preset::When;
@@ -141,4 +141,4 @@ const Preset* apply_preset(Settings& settings) {
     return &preset;
 }
 
-} // namespace lanecrypt::values
+} // namespace lanecrypt
