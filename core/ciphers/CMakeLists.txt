@@ -40,7 +40,8 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 pkg_check_modules(nettle REQUIRED IMPORTED_TARGET GLOBAL nettle)
-target_link_libraries(lanecrypt_core PUBLIC PkgConfig::nettle)
+pkg_check_modules(gcrypt REQUIRED IMPORTED_TARGET GLOBAL libgcrypt>=1.10)
+target_link_libraries(lanecrypt_core PUBLIC PkgConfig::nettle PkgConfig::gcrypt)
 
 file(CONFIGURE OUTPUT cipher_folders.inc CONTENT "${registrations}")
 target_include_directories(lanecrypt_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
