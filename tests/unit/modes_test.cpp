@@ -347,7 +347,7 @@ TEST_CASE("GCM gives its authors' test case 4 however it is cut, and refuses any
         CHECK(out == plain);
     }
     CHECK_FALSE(opens(12));
-    CHECK(fails_with(Failure::usage, "12 bytes", [&] { opener.start(Bytes(16)); }));
+    CHECK(fails_with(Failure::usage, "empty", [&] { opener.start({}); }));
 }
 
 TEST_CASE("gcm is for AES, unpadded, and never passes for another mode") {

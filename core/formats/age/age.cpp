@@ -21,7 +21,7 @@ constexpr std::array scheme_settings{&setting::cipher, &setting::mode, &setting:
 void note_protection(const Job& job) {
     job.found.cipher = cipher_name;
     job.found.checked = job.found.authenticated = true;
-    job.notes.detail({cipher_name, " from libcrypto"});
+    job.notes.detail(cipher_name);
 }
 
 std::vector<Recipient> recipients_in_file(const std::string& path) {
@@ -132,6 +132,13 @@ Decrypter decrypter(const Settings& settings, Keyring& keys) {
     };
 }
 
+void reading_back(Settings& written, Keyring& keys) {
+    if ((written.has(recipient) || written.has(recipients_file)) && !keys.holds(Keyring::Kind::identity)) {
+        throw Refusal(Failure::usage, "each output must be read back, which a recipient alone doesn't allow",
+                      {"give that recipient's identity with ", Brief{setting::identity}, " too"});
+    }
+}
+
 Facts inspect(Reader& input) {
     const Header header = Header::read(input);
     const auto cost = check_stanzas(header);
@@ -163,6 +170,7 @@ const Format format{.name = "age",
                     .armor = {.recognise = is_armored, .remove = remove_armor, .add = add_armor, .suffix = ".age"},
                     .decrypter = decrypter,
                     .encrypter = encrypter,
-                    .inspect = inspect};
+                    .inspect = inspect,
+                    .reading_back = reading_back};
 
 } // namespace lanecrypt::age

@@ -1,4 +1,3 @@
-// The cipher is libcrypto's, which with AVX-512 is twice as fast as libsodium's.
 #include "formats/age/chunk_cipher.hpp"
 
 #include <sodium.h>
@@ -7,10 +6,6 @@
 
 namespace lanecrypt::age {
 namespace {
-
-constexpr const char* algorithm = "ChaCha20-Poly1305";
-
-void require(bool succeeded) { libcrypto::require(succeeded, algorithm); }
 
 std::array<Byte, 12> nonce_of(std::uint64_t index, bool last) {
     std::array<Byte, 12> nonce{};
@@ -21,37 +16,16 @@ std::array<Byte, 12> nonce_of(std::uint64_t index, bool last) {
 
 } // namespace
 
-ChunkCipher::ChunkCipher(ByteView key) : key_(key), context_(EVP_CIPHER_CTX_new()) {
-    static const EVP_CIPHER* const cipher = EVP_CIPHER_fetch(libcrypto::library(), algorithm, nullptr);
-    require(cipher != nullptr && context_ &&
-            EVP_CipherInit_ex2(context_.get(), cipher, nullptr, nullptr, 1, nullptr) == 1);
-}
-
-void ChunkCipher::crypt(bool sealing, std::uint64_t index, bool last, ByteView in, Byte* out) {
-    int size = 0;
-    require(EVP_CipherInit_ex2(context_.get(), nullptr, key_.data(), nonce_of(index, last).data(), sealing ? 1 : 0,
-                               nullptr) == 1);
-    require(in.empty() || EVP_CipherUpdate(context_.get(), out, &size, in.data(), static_cast<int>(in.size())) == 1);
+ChunkCipher::ChunkCipher(ByteView key, Direction direction) : key_(key), aead_(Aead::chacha20_poly1305(direction)) {
+    aead_.set_key(key);
 }
 
 std::size_t ChunkCipher::seal(std::uint64_t index, bool last, ByteView plain, Byte* out) {
-    crypt(true, index, last, plain, out);
-    int size = 0;
-    require(EVP_CipherFinal_ex(context_.get(), out, &size) == 1 &&
-            EVP_CIPHER_CTX_ctrl(context_.get(), EVP_CTRL_AEAD_GET_TAG, tag_size, out + plain.size()) == 1);
-    return plain.size() + tag_size;
+    return aead_.seal(nonce_of(index, last), {}, plain, out);
 }
 
 bool ChunkCipher::open(std::uint64_t index, bool last, ByteView chunk, Byte* out) {
-    if (chunk.size() < tag_size) {
-        return false;
-    }
-    crypt(false, index, last, chunk.first(chunk.size() - tag_size), out);
-    std::array<Byte, tag_size> tag{};
-    copy_bytes(chunk.last(tag_size), tag.data());
-    require(EVP_CIPHER_CTX_ctrl(context_.get(), EVP_CTRL_AEAD_SET_TAG, tag_size, tag.data()) == 1);
-    int size = 0;
-    return EVP_CipherFinal_ex(context_.get(), out, &size) == 1;
+    return aead_.open(nonce_of(index, last), {}, chunk, out);
 }
 
 // Opening every start would take quadratic time, so this carries RFC 8439's MAC along and finishes a copy at each byte.

@@ -3,13 +3,14 @@
 
 #include "base/secret.hpp"
 #include "digest/poly1305.hpp"
+#include "modes/aead.hpp"
 
 namespace lanecrypt::age {
 
 // For one thread. The key must outlive it.
 class ChunkCipher {
 public:
-    explicit ChunkCipher(ByteView key);
+    ChunkCipher(ByteView key, Direction direction);
 
     // Returns the size written, with the tag.
     std::size_t seal(std::uint64_t index, bool last, ByteView plain, Byte* out);
@@ -19,10 +20,8 @@ public:
     [[nodiscard]] std::optional<std::size_t> find_end(std::uint64_t index, ByteView bytes) const;
 
 private:
-    void crypt(bool sealing, std::uint64_t index, bool last, ByteView in, Byte* out);
-
     ByteView key_;
-    libcrypto::Owned<EVP_CIPHER_CTX, EVP_CIPHER_CTX_free> context_;
+    Aead aead_;
 };
 
 } // namespace lanecrypt::age

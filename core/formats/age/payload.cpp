@@ -34,7 +34,7 @@ std::size_t each_chunk(const Segment& segment, std::size_t stride, Byte* out, Wo
 
 class Sealer final : public Transform {
 public:
-    explicit Sealer(ByteView key) : cipher_(key) {}
+    explicit Sealer(ByteView key) : cipher_(key, Direction::encrypt) {}
 
     std::size_t apply(const Segment& segment, Byte* out) override {
         return each_chunk(segment, chunk_size, out, std::bind_front(&ChunkCipher::seal, &cipher_));
@@ -47,7 +47,8 @@ private:
 class Opener final : public Transform {
 public:
     // Chunk 0 is at byte `origin` of the file, and the input starts with chunk `first`.
-    Opener(ByteView key, std::uint64_t origin, std::uint64_t first) : cipher_(key), origin_(origin), first_(first) {}
+    Opener(ByteView key, std::uint64_t origin, std::uint64_t first)
+        : cipher_(key, Direction::decrypt), origin_(origin), first_(first) {}
 
     std::size_t apply(const Segment& segment, Byte* out) override {
         return each_chunk(segment, stored_size, out, [&](std::uint64_t number, bool last, ByteView chunk, Byte* plain) {
@@ -90,7 +91,8 @@ private:
 // Sees every segment, in order.
 class Salvager final : public Transform {
 public:
-    Salvager(ByteView key, std::uint64_t first, LostRanges& lost) : cipher_(key), first_(first), lost_(lost) {}
+    Salvager(ByteView key, std::uint64_t first, LostRanges& lost)
+        : cipher_(key, Direction::decrypt), first_(first), lost_(lost) {}
 
     std::size_t apply(const Segment& segment, Byte* out) override {
         return each_chunk(segment, stored_size, out, [&](std::uint64_t number, bool last, ByteView chunk, Byte* plain) {

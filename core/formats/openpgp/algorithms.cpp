@@ -54,6 +54,12 @@ Secret NumberedCipher::decipher(ByteView key, ByteView iv, ByteView ciphertext, 
     return plaintext;
 }
 
+Aead AeadMode::opener(const NumberedCipher& cipher, ByteView key, Cap cap) const {
+    Aead aead(kind, cipher.spec(), Direction::decrypt, cap);
+    aead.set_key(key);
+    return aead;
+}
+
 std::span<const NumberedCipher> numbered_ciphers() { return ciphers; }
 
 const NumberedCipher* find_numbered_cipher(Byte number) {

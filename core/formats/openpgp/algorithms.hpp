@@ -3,7 +3,7 @@
 
 #include "base/secret.hpp"
 #include "digest/digest.hpp"
-#include "modes/mode_spec.hpp"
+#include "modes/aead.hpp"
 
 #include <lanecrypt/error.hpp>
 
@@ -37,13 +37,13 @@ struct NumberedCipher {
     [[nodiscard]] Secret decipher(ByteView key, ByteView iv, ByteView ciphertext, Cap cap) const;
 };
 
-enum class AeadKind : std::uint8_t { eax, ocb, gcm };
-
 struct AeadMode {
     Byte number;
     AeadKind kind;
     std::string_view name;
     std::size_t nonce_size;
+
+    [[nodiscard]] Aead opener(const NumberedCipher& cipher, ByteView key, Cap cap) const;
 };
 
 std::span<const NumberedCipher> numbered_ciphers();

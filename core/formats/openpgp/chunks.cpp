@@ -30,7 +30,7 @@ public:
             first_nonce_.resize(layout.mode->nonce_size);
             key = derived.view().first(key.size());
         }
-        aead_ = make_aead(*layout.mode, *layout.cipher, key, cap);
+        aead_ = layout.mode->opener(*layout.cipher, key, cap);
     }
 
     // Whether a whole piece and both tags are still to come.
@@ -47,9 +47,8 @@ public:
         const ByteView piece = bytes.first(bytes.size() - both_tags);
         const bool ends_chunk = piece.size() < piece_size() || piece.size() == left_;
         prepare(piece);
-        if (!ends_chunk) {
-            aead_->update(piece, plain_.data());
-        } else if (!aead_->finish(piece, plain_.data(), bytes.subspan(piece.size(), Aead::tag_size))) {
+        aead_->update(piece, plain_.data());
+        if (ends_chunk && !aead_->finish(bytes.subspan(piece.size(), Aead::tag_size))) {
             return false;
         }
         input_.take(piece.size() + (ends_chunk ? Aead::tag_size : 0));
@@ -62,7 +61,7 @@ public:
 
     bool last_tag_holds() {
         start(total_);
-        return aead_->finish({}, plain_.data(), ahead());
+        return aead_->finish(ahead());
     }
 
     // What is left before a cut has no tag.
@@ -109,7 +108,7 @@ private:
     Bytes nonce_;
     Bytes associated_;
     Bytes plain_;
-    std::unique_ptr<Aead> aead_;
+    std::optional<Aead> aead_;
 };
 
 } // namespace

@@ -1,7 +1,7 @@
 // Data in authenticated chunks: version 2 of RFC 9580's encrypted packet (5.13.2), and GnuPG's OCB packet.
 #pragma once
 
-#include "formats/openpgp/aead.hpp"
+#include "formats/openpgp/algorithms.hpp"
 #include "formats/openpgp/ciphertext.hpp"
 
 namespace lanecrypt::openpgp {

@@ -125,7 +125,7 @@ Secret SecretKey::open_aead(ByteView key, Cap cap) const {
     Bytes associated{info[0]};
     append(associated, public_part_);
     const Secret wrapping_key = version_ == 5 ? Secret(key) : hkdf_sha256(key, {}, info, key.size());
-    return make_aead(*mode_, *cipher_, wrapping_key.view(), cap)->open(iv_, associated, secret_part_);
+    return mode_->opener(*cipher_, wrapping_key.view(), cap).unwrap(iv_, associated, secret_part_);
 }
 
 // PGP 2 enciphers only the digits of RSA's four numbers, and starts CFB afresh for each from the last ciphertext.

@@ -153,8 +153,8 @@ void KeySearch::try_packet(const PassphrasePacket& packet, ByteView passphrase) 
                               packet.mode->number};
         const Secret wrapping_key =
             packet.version == 6 ? hkdf_sha256(key.view(), {}, info, key.size()) : Secret(key.view());
-        const Secret plain = make_aead(*packet.mode, cipher, wrapping_key.view(), job_.cap)
-                                 ->open(packet.nonce, info, packet.wrapped_key);
+        const Secret plain =
+            packet.mode->opener(cipher, wrapping_key.view(), job_.cap).unwrap(packet.nonce, info, packet.wrapped_key);
         consider(envelope_.chunks ? envelope_.chunks->cipher : &cipher, plain.view(), envelope_.chunks.has_value());
     } else if (packet.wrapped_key.empty()) {
         consider(&cipher, key.view(), false);
