@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "digest/block_digest.hpp"
 
+#include <openssl/err.h>
 #include <openssl/evp.h>
 #include <rhash.h>
 
@@ -17,7 +18,11 @@ class LibcryptoDigest final : public Digest {
 public:
     explicit LibcryptoDigest(const DigestAlgorithm& algorithm) : name_(algorithm.libcrypto_name) {
         const libcrypto::Owned<EVP_MD, EVP_MD_free> method(EVP_MD_fetch(libcrypto::library(), name_, nullptr));
-        libcrypto::require(method && context_ && EVP_DigestInit_ex2(context_.get(), method.get(), nullptr) == 1, name_);
+        if (!method) {
+            throw Error(Failure::usage, concat(algorithm.name, " is unavailable: this system's libcrypto lacks it"),
+                        "use a system whose OpenSSL has it");
+        }
+        libcrypto::require(context_ && EVP_DigestInit_ex2(context_.get(), method.get(), nullptr) == 1, name_);
     }
 
     void update(ByteView bytes) override {
@@ -81,14 +86,20 @@ constexpr auto algorithms = std::to_array<DigestAlgorithm>({
     {"sha256", 32, "SHA256", from_libcrypto},
     {"sha384", 48, "SHA384", from_libcrypto},
     {"sha512", 64, "SHA512", from_libcrypto},
+    {"sha512-224", 28, "SHA512-224", from_libcrypto},
+    {"sha512-256", 32, "SHA512-256", from_libcrypto},
     {"sha3-224", 28, "SHA3-224", from_libcrypto},
     {"sha3-256", 32, "SHA3-256", from_libcrypto},
     {"sha3-384", 48, "SHA3-384", from_libcrypto},
     {"sha3-512", 64, "SHA3-512", from_libcrypto},
+    {"blake2b512", 64, "BLAKE2B-512", from_libcrypto},
+    {"blake2s256", 32, "BLAKE2S-256", from_libcrypto},
+    {"sm3", 32, "SM3", from_libcrypto},
     {"ripemd128", 16, nullptr, make_ripemd128},
     // libcrypto's default provider has had this only since 3.0.7.
     {"ripemd160", 20, "RIPEMD160", from_rhash<RHASH_RIPEMD160>},
     {"tiger", 24, nullptr, from_rhash<RHASH_TIGER>},
+    {"whirlpool", 64, nullptr, from_rhash<RHASH_WHIRLPOOL>},
     {"snefru128", 16, nullptr, from_rhash<RHASH_SNEFRU128>},
     {"snefru256", 32, nullptr, from_rhash<RHASH_SNEFRU256>},
 });
@@ -102,6 +113,18 @@ Bytes DigestAlgorithm::of(ByteView bytes) const {
     digest->finish(hash.data());
     return hash;
 }
+
+bool DigestAlgorithm::in_libcrypto() const {
+    if (libcrypto_name == nullptr) {
+        return false;
+    }
+    ERR_set_mark();
+    const libcrypto::Owned<EVP_MD, EVP_MD_free> method(EVP_MD_fetch(libcrypto::library(), libcrypto_name, nullptr));
+    ERR_pop_to_mark();
+    return method != nullptr;
+}
+
+bool DigestAlgorithm::available() const { return create != from_libcrypto || in_libcrypto(); }
 
 std::span<const DigestAlgorithm> all_digests() { return algorithms; }
 

@@ -30,6 +30,9 @@ struct DigestAlgorithm {
 
     [[nodiscard]] std::unique_ptr<Digest> start() const { return create(*this); }
     [[nodiscard]] Bytes of(ByteView bytes) const;
+    // Some systems build libcrypto without SM3 or BLAKE2. start() is then a usage error.
+    [[nodiscard]] bool available() const;
+    [[nodiscard]] bool in_libcrypto() const;
 };
 
 std::span<const DigestAlgorithm> all_digests();

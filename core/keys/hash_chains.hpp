@@ -27,7 +27,7 @@ Secret pbkdf1(const DigestAlgorithm& digest, ByteView passphrase, ByteView salt,
 Secret sunjce_triple_des(ByteView passphrase, ByteView salt, std::uint32_t count);
 
 // PKCS #12 (RFC 7292, appendix B), with one of libcrypto's digests. The passphrase is UTF-8.
-enum class Pkcs12Use : std::uint8_t { key = 1, iv = 2 };
+enum class Pkcs12Use : std::uint8_t { key = 1, iv = 2, mac = 3 };
 Secret pkcs12_kdf(const DigestAlgorithm& digest, ByteView passphrase, ByteView salt, std::uint32_t count, Pkcs12Use use,
                   std::size_t size);
 

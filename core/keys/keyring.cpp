@@ -8,21 +8,64 @@ namespace lanecrypt {
 
 void Keyring::add(Kind kind, ByteView secret, std::string origin, ByteView saved) {
     const std::scoped_lock lock(mutex_);
-    entries_.push_back({kind, Secret(secret), std::move(origin), Secret(saved)});
+    const std::size_t colon = origin.rfind(':');
+    const auto line = colon == std::string::npos ? std::nullopt : parse_number(origin.substr(colon + 1));
+    if (kind == Kind::passphrase && line && holds(kind)) {
+        add_line(secret, origin.substr(0, colon), static_cast<std::uint32_t>(*line));
+    } else {
+        entries_.push_back({kind, Secret(secret), std::move(origin), Secret(saved)});
+    }
 }
 
-void Keyring::ask_with(std::function<Secret()> ask, unsigned retries) {
+void Keyring::add_line(ByteView passphrase, std::string_view file, std::uint32_t number) {
+    if (passphrase.size() > unused_page_.size()) {
+        unused_page_ = line_pages_.emplace_back(std::max(passphrase.size(), 64 * kibibyte)).bytes();
+    }
+    if (line_files_.empty() || line_files_.rbegin()->second != file) {
+        line_files_.emplace(lines_.size(), file);
+    }
+    copy_bytes(passphrase, unused_page_.data());
+    lines_.push_back({unused_page_.data(), static_cast<std::uint32_t>(passphrase.size()), number});
+    unused_page_ = unused_page_.subspan(passphrase.size());
+}
+
+std::size_t Keyring::count(Kind kind) {
+    const std::scoped_lock lock(mutex_);
+    return all(kind).size() + (kind == Kind::passphrase ? lines_.size() : 0);
+}
+
+Keyring::Held Keyring::at(Kind kind, std::size_t index) {
+    const std::scoped_lock lock(mutex_);
+    const std::vector<const Entry*> entries = all(kind);
+    if (index < entries.size()) {
+        return {entries[index]->bytes.view(), entries[index]->saved.view()};
+    }
+    const Line& line = lines_.at(index - entries.size());
+    return {{line.bytes, line.size}, {}};
+}
+
+std::string Keyring::origin(Kind kind, std::size_t index) {
+    const std::scoped_lock lock(mutex_);
+    const std::vector<const Entry*> entries = all(kind);
+    if (index < entries.size()) {
+        return entries[index]->origin;
+    }
+    const std::size_t line = index - entries.size();
+    return concat(std::prev(line_files_.upper_bound(line))->second, ":", lines_.at(line).number);
+}
+
+void Keyring::ask_with(Ask ask, unsigned retries) {
     ask_ = std::move(ask);
     retries_ = retries;
 }
 
-bool Keyring::ask_again() {
+bool Keyring::ask_again(std::string_view name) {
     const std::scoped_lock lock(mutex_);
     if (retries_ == 0) {
         return false;
     }
     --retries_;
-    add(Kind::passphrase, ask_().view());
+    add(Kind::passphrase, ask_(name).view());
     return true;
 }
 
@@ -45,11 +88,11 @@ ByteView Keyring::key(std::string_view user) {
     return all(Kind::key).front()->bytes.view();
 }
 
-ByteView Keyring::passphrase(std::string_view user) {
+ByteView Keyring::passphrase(std::string_view user, std::string_view name) {
     const std::scoped_lock lock(mutex_);
     if (will_prompt() && !failure_) {
         try {
-            add(Kind::passphrase, ask_().view());
+            add(Kind::passphrase, ask_(name).view());
         } catch (const Error&) {
             failure_ = std::current_exception();
             failed_ = true;

@@ -2,11 +2,14 @@
 #pragma once
 
 #include "keys/argon2.hpp"
+#include "keys/recent.hpp"
 
+#include <array>
 #include <atomic>
 #include <deque>
 #include <exception>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
 
@@ -24,14 +27,36 @@ public:
         Secret saved; // a passphrase's line as its file holds it, up to the LF
     };
 
+    // Any secret, a line of a list included. The bytes last as long as the keyring.
+    struct Held {
+        ByteView bytes;
+        ByteView saved;
+    };
+    // `name` is the private key that the passphrase is for. It is empty for the file that is being worked on.
+    using Ask = std::function<Secret(std::string_view name)>;
+
     Keyring() = default;
     Keyring(Kind kind, ByteView secret) { add(kind, secret); }
 
+    // Further passphrases whose origin is a line, as in "known.txt:3", are packed tight and get no Entry.
     void add(Kind kind, ByteView secret, std::string origin = {}, ByteView saved = {});
     // `ask` runs only when a passphrase is needed: a file that is refused costs no prompt.
-    void ask_with(std::function<Secret()> ask, unsigned retries = 0);
+    void ask_with(Ask ask, unsigned retries = 0);
+    void ask_with(const std::function<Secret()>& ask, unsigned retries = 0) {
+        ask_with([ask](std::string_view /*name*/) { return ask(); }, retries);
+    }
     // After a wrong passphrase: whether another has been typed, which passphrase() then gives.
-    bool ask_again();
+    bool ask_again(std::string_view name = {});
+
+    // The secrets of a kind are numbered from 0.
+    [[nodiscard]] std::size_t count(Kind kind);
+    [[nodiscard]] Held at(Kind kind, std::size_t index);
+    [[nodiscard]] std::string origin(Kind kind, std::size_t index);
+    [[nodiscard]] const Recent<std::size_t>& fitted(Kind kind) const {
+        return fitted_.at(static_cast<std::size_t>(kind));
+    }
+    // True just once in a run, for whoever is to say what the list costs.
+    [[nodiscard]] bool cost_is_untold() { return !cost_told_.exchange(true); }
 
     [[nodiscard]] std::vector<const Entry*> all(Kind kind);
     [[nodiscard]] bool holds(Kind kind) { return !all(kind).empty(); }
@@ -42,7 +67,7 @@ public:
 
     // Each is a usage error if there is none. `user` is what needs it.
     ByteView key(std::string_view user);
-    ByteView passphrase(std::string_view user);
+    ByteView passphrase(std::string_view user, std::string_view name = {});
 
     // Argon2id. Runs one at a time and remembers recent results.
     Secret stretched(ByteView passphrase, ByteView salt, Argon2Cost cost);
@@ -62,10 +87,24 @@ private:
         Secret key;
     };
 
-    std::function<Secret()> ask_;
+    struct Line {
+        const Byte* bytes;
+        std::uint32_t size;
+        std::uint32_t number;
+    };
+
+    void add_line(ByteView passphrase, std::string_view file, std::uint32_t number);
+
+    Ask ask_;
     unsigned retries_ = 0;
     std::recursive_mutex mutex_;
     std::deque<Entry> entries_;
+    std::deque<Line> lines_;
+    std::map<std::size_t, std::string> line_files_; // by the index of each one's first line
+    std::vector<Secret> line_pages_;
+    MutableBytes unused_page_;
+    std::array<Recent<std::size_t>, 3> fitted_;
+    std::atomic<bool> cost_told_ = false;
     std::exception_ptr failure_;
     std::atomic<bool> failed_ = false;
     std::deque<Stretched> stretched_;
