@@ -3,6 +3,7 @@ find_package(ZLIB REQUIRED)
 find_package(BZip2 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
@@ -23,7 +24,7 @@ target_compile_definitions(lanecrypt_core PUBLIC LANECRYPT_ASM=$<BOOL:${LANECRYP
 target_link_libraries(lanecrypt_core PUBLIC OpenSSL::Crypto PkgConfig::sodium PkgConfig::utf8proc ZLIB::ZLIB
                                             BZip2::BZip2 ${LANECRYPT_RHASH} Threads::Threads Iconv::Iconv
                                             PkgConfig::isal PkgConfig::argon2)
-target_link_libraries(lanecrypt_core PRIVATE fmt::fmt-header-only)
+target_link_libraries(lanecrypt_core PRIVATE fmt::fmt-header-only nlohmann_json::nlohmann_json)
 
 add_subdirectory(ciphers)
 add_subdirectory(api)

@@ -23,7 +23,6 @@ inline constexpr Setting no_progress{"no-progress"};
 inline constexpr Setting key_env{"key-env"};
 inline constexpr Setting strict{"strict"};
 inline constexpr Setting messages{"messages"};
-inline constexpr Setting recursive{"recursive"};
 inline constexpr Setting files_from{"files-from"};
 inline constexpr Setting include{"include"};
 inline constexpr Setting exclude{"exclude"};

@@ -46,6 +46,7 @@ inline constexpr Setting kdf{"kdf", "the KDF"};
 inline constexpr Setting kdf_memory{"kdf-memory", "the KDF's memory"};
 inline constexpr Setting output{"output", "the output"};
 inline constexpr Setting output_dir{"output-dir", "an output folder"};
+inline constexpr Setting recursive{"recursive", "a walk of folders"};
 inline constexpr Setting force{"force", "leave to replace"};
 inline constexpr Setting accept_doubtful{"accept-doubtful", "leave to accept a doubtful result"};
 inline constexpr Setting allow_iv_reuse{"allow-iv-reuse", "leave to reuse an IV"};
@@ -102,6 +103,8 @@ enum class Cause : std::uint8_t {
     other,
     bad_padding,
     doubt,
+    key_size,
+    unavailable, // the installed library lacks the algorithm
     unrecognised,
     only_raw, // raw data takes what this format doesn't
 };

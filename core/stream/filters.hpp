@@ -89,6 +89,7 @@ public:
     explicit PieceSource(Reader& input) : input_(input) {}
 
     std::size_t read_some(MutableBytes buffer) final;
+    [[nodiscard]] bool is_ready() const override { return !unread_.empty() || input_.is_ready(); }
     void cancel() override { input_.cancel(); }
 
 protected:

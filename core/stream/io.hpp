@@ -19,6 +19,8 @@ public:
     // Known exactly when the source can seek.
     [[nodiscard]] virtual std::optional<std::uint64_t> size() const { return std::nullopt; }
     virtual void seek(std::uint64_t position);
+    // False if a read would wait, as on a pipe whose writer has paused.
+    [[nodiscard]] virtual bool is_ready() const { return true; }
     // From another thread: makes a read that is waiting for a pipe fail.
     virtual void cancel() {}
 };

@@ -27,13 +27,15 @@ void Reader::seek(std::uint64_t position) {
     ended_ = false;
 }
 
-ByteView Reader::peek(std::size_t size) {
+ByteView Reader::peek(std::size_t size) { return peek_ready(size, size); }
+
+ByteView Reader::peek_ready(std::size_t size, std::size_t least) {
     if (end_ - begin_ < size && !ended_) {
         copy_bytes(ByteView(buffer_).subspan(begin_, end_ - begin_), buffer_.data());
         end_ -= begin_;
         begin_ = 0;
         buffer_.resize(std::max({buffer_.size(), size, 4 * kibibyte}));
-        while (end_ < size && !ended_) {
+        while (end_ < size && !ended_ && (end_ < least || source_.is_ready())) {
             const std::size_t more = source_.read_some(MutableBytes(buffer_).subspan(end_));
             ended_ = more == 0;
             end_ += more;

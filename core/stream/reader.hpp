@@ -12,11 +12,14 @@ public:
     std::size_t read_some(MutableBytes buffer) override;
     [[nodiscard]] std::optional<std::uint64_t> size() const override { return source_.size(); }
     void seek(std::uint64_t position) override;
+    [[nodiscard]] bool is_ready() const override { return begin_ < end_ || ended_ || source_.is_ready(); }
     void cancel() override { source_.cancel(); }
 
     // The next `size` bytes, or all that are left. Valid until the next call that reads.
     ByteView peek(std::size_t size);
-    // The same, consumed.
+    // Waits only until there are `least` bytes, and then adds what has arrived, up to `size`.
+    ByteView peek_ready(std::size_t size, std::size_t least = 1);
+    // As peek(), but consumed.
     ByteView take(std::size_t size);
     // The same, but too few is a data error that says the file ends inside `what`.
     ByteView take_exactly(std::size_t size, std::string_view what);
