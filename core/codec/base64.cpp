@@ -15,16 +15,40 @@ constexpr Byte space = 64;
 constexpr Byte padding = 65;
 constexpr Byte invalid = 66;
 
+// All ones if the character is in the range.
+constexpr unsigned mask_within(unsigned character, unsigned least, unsigned most) {
+    return 0U - (((least - 1 - character) & (character - most - 1)) >> 31U);
+}
+
+// A digit's value, or what else the character is, with no branch or table.
+constexpr Byte value_of(unsigned character) {
+    unsigned value = invalid;
+    const auto take = [&](char least, char most, unsigned first_value) {
+        const unsigned mask = mask_within(character, static_cast<Byte>(least), static_cast<Byte>(most));
+        value ^= mask & (value ^ (character - static_cast<Byte>(least) + first_value));
+    };
+    take('A', 'Z', 0);
+    take('a', 'z', 26);
+    take('0', '9', 52);
+    for (const auto& [letter, meaning] : std::to_array<std::pair<char, Byte>>({{'+', 62},
+                                                                               {'-', 62},
+                                                                               {'/', 63},
+                                                                               {'_', 63},
+                                                                               {'=', padding},
+                                                                               {' ', space},
+                                                                               {'\t', space},
+                                                                               {'\r', space},
+                                                                               {'\n', space}})) {
+        take(letter, letter, meaning);
+    }
+    return static_cast<Byte>(value);
+}
+
 constexpr std::array<Byte, 256> values = [] {
     std::array<Byte, 256> table{};
-    table.fill(invalid);
-    for (std::size_t i = 0; i < alphabet.size(); ++i) {
-        table[static_cast<Byte>(alphabet[i])] = static_cast<Byte>(i);
+    for (unsigned character = 0; character < table.size(); ++character) {
+        table[character] = value_of(character);
     }
-    table['-'] = 62;
-    table['_'] = 63;
-    table['='] = padding;
-    table[' '] = table['\t'] = table['\r'] = table['\n'] = space;
     return table;
 }();
 
@@ -51,12 +75,32 @@ constexpr auto digit_pairs = [] {
     return pairs;
 }();
 
-// Decodes whole groups and the line ends between them, and returns how many characters that was.
-// It writes one byte more than it adds to `size`.
-std::size_t decode_groups(ByteView text, Byte* out, std::size_t& size) {
+} // namespace
+
+bool is_base64_digit(Byte character) { return values[character] < space; }
+
+std::size_t Base64Decoder::decode(ByteView text, Byte* out) {
+    std::size_t size = 0;
+    std::size_t at = 0;
+    while (at < text.size() && problem_ == Problem::none) {
+        if (in_group_ == 0 && !padded_ && timing_ == Timing::quick) {
+            at += decode_groups(text.subspan(at), out, size);
+        }
+        if (at < text.size()) {
+            size += decode_one(text[at++], out + size);
+        }
+    }
+    position_ += at;
+    return size;
+}
+
+// Takes whole groups and the line ends between them, and returns how many characters that was.
+// It writes up to three bytes more than it adds to `size`.
+std::size_t Base64Decoder::decode_groups(ByteView text, Byte* out, std::size_t& size) {
     const Byte* in = text.data();
+    const Byte* const end = in + text.size();
     Byte* to = out + size;
-    for (const Byte* const end = in + text.size(); end - in >= 4;) {
+    while (end - in > 4) {
         const std::uint32_t word =
             placed_values[0][in[0]] | placed_values[1][in[1]] | placed_values[2][in[2]] | placed_values[3][in[3]];
         if (word < not_a_digit) [[likely]] {
@@ -69,41 +113,32 @@ std::size_t decode_groups(ByteView text, Byte* out, std::size_t& size) {
             break;
         }
     }
+    // Short values vary in length, so their last group takes no branch on its padding.
+    if (end - in == 4) {
+        const std::uint32_t one = in[3] == '=' ? 1 : 0;
+        const std::uint32_t two = one & (in[2] == '=' ? 1 : 0);
+        const std::uint32_t word = placed_values[0][in[0]] | placed_values[1][in[1]] |
+                                   (placed_values[2][in[2]] & (two - 1)) | (placed_values[3][in[3]] & (one - 1));
+        if (const std::uint32_t count = 3 - one - two; word >> (8 * count) == 0) {
+            store_le(to, word);
+            to += count;
+            in = end;
+            padded_ = one != 0;
+        }
+    }
     size = static_cast<std::size_t>(to - out);
     return static_cast<std::size_t>(in - text.data());
 }
 
-[[noreturn]] void refuse(const std::string& problem) {
-    throw Error(Failure::data, "bad base64: " + problem, "it may have been damaged or cut in copying");
-}
-
-} // namespace
-
-std::size_t Base64Decoder::decode(ByteView text, Byte* out) {
-    std::size_t size = 0;
-    for (std::size_t at = 0; at < text.size();) {
-        if (in_group_ == 0 && !padded_) {
-            at += decode_groups(text.subspan(at), out, size);
-        }
-        if (at < text.size()) {
-            size += decode_one(text[at], position_ + at + 1, out + size);
-            ++at;
-        }
-    }
-    position_ += text.size();
-    return size;
-}
-
-std::size_t Base64Decoder::decode_one(Byte character, std::uint64_t position, Byte* out) {
-    const Byte value = values[character];
+// Branches only on the layout, never on a digit's value.
+std::size_t Base64Decoder::decode_one(Byte character, Byte* out) {
+    const Byte value = timing_ == Timing::quick ? values[character] : value_of(character);
     if (value == space) {
         return 0;
     }
-    if (value == invalid || (value == padding && in_group_ < 2)) {
-        refuse(concat("character ", position, " doesn't belong there"));
-    }
-    if (value != padding && padded_) {
-        refuse(concat("trailing data after its end, at character ", position));
+    if (value == invalid || (value == padding ? in_group_ < 2 : padded_)) {
+        problem_ = value < space ? Problem::trailing : Problem::stray;
+        return 0;
     }
     in_group_ = (in_group_ + 1) % 4;
     if (value == padding) {
@@ -120,25 +155,47 @@ std::size_t Base64Decoder::decode_one(Byte character, std::uint64_t position, By
     return 1;
 }
 
-void Base64Decoder::finish() const {
-    // An encoder fills the last character with zero bits.
-    if ((in_group_ == 1) || bits_ != 0) {
-        refuse("it is truncated, or its last character is wrong");
+void Base64Decoder::refuse() const {
+    std::string problem = "it is truncated, or its last character is wrong";
+    if (stopped()) {
+        problem = problem_ == Problem::stray ? concat("character ", position_, " doesn't belong there")
+                                             : concat("trailing data after its end, at character ", position_);
     }
+    throw Error(Failure::data, "bad base64: " + problem, "it may have been damaged or cut in copying");
 }
 
-ByteView Base64Source::next_piece() {
-    std::size_t size = 0;
-    while (size == 0) {
-        const ByteView text = input_.take(32 * kibibyte);
-        if (text.empty()) {
-            decoder_.finish();
-            return {};
-        }
-        decoded_.resize(Base64Decoder::most_decoded(text.size()));
-        size = decoder_.decode(text, decoded_.data());
-    }
-    return {decoded_.data(), size};
+Secret decode_secret_base64(ByteView text) {
+    Secret bytes(Base64Decoder::most_decoded(text.size()));
+    Base64Decoder decoder(Base64Decoder::Timing::constant);
+    bytes.shrink(decoder.decode(text, bytes.data()));
+    decoder.finish();
+    return bytes;
+}
+
+std::optional<std::size_t> decode_canonical_base64(std::string_view text, Padded padded, Byte* out) {
+    constexpr std::size_t absent = std::string_view::npos;
+    Base64Decoder decoder;
+    const std::size_t size = decoder.decode(bytes_of(text), out);
+    const std::size_t digits = ((4 * size) + 2) / 3;
+    // A text of just this length, with only padding after that many characters, has no room for white space.
+    const bool canonical = decoder.may_end() && text.size() == (padded == Padded::yes ? round_up(digits, 4) : digits) &&
+                           text.find_first_not_of('=', digits) == absent && text.find('-') == absent &&
+                           text.find('_') == absent;
+    return canonical ? std::optional(size) : std::nullopt;
+}
+
+Bytes decode_base64_start(ByteView start) {
+    Bytes decoded(Base64Decoder::most_decoded(start.size()));
+    decoded.resize(Base64Decoder().decode(start, decoded.data()));
+    return decoded;
+}
+
+std::optional<std::size_t> decode_tidy_base64(ByteView text, Byte* out) {
+    return text.empty() ? std::nullopt : decode_canonical_base64(text_of(text), Padded::yes, out);
+}
+
+ByteView base64_start(ByteView text) {
+    return {text.begin(), std::ranges::find_if(text, [](Byte character) { return values[character] >= padding; })};
 }
 
 void Base64Sink::write(ByteView bytes) {
@@ -205,42 +262,10 @@ std::size_t encode_base64(ByteView bytes, Byte* out) {
     return static_cast<std::size_t>(to - out) + 4;
 }
 
-std::optional<std::size_t> decode_tidy_base64(ByteView text, Byte* out) {
-    if (text.empty() || text.size() % 4 != 0) {
-        return std::nullopt;
-    }
-    const Byte* in = text.data();
-    Byte* to = out;
-    std::uint32_t all = 0;
-    for (const Byte* const last = &text[text.size() - 4]; in != last; in += 4, to += 3) {
-        const std::uint32_t word =
-            placed_values[0][in[0]] | placed_values[1][in[1]] | placed_values[2][in[2]] | placed_values[3][in[3]];
-        store_le(to, word);
-        all |= word;
-    }
-    const std::uint32_t one = in[3] == '=' ? 1 : 0;
-    const std::uint32_t two = one & (in[2] == '=' ? 1 : 0);
-    const std::uint32_t word = placed_values[0][in[0]] | placed_values[1][in[1]] |
-                               (placed_values[2][in[2]] & (two - 1)) | (placed_values[3][in[3]] & (one - 1));
-    store_le(to, word);
-    const std::uint32_t count = 3 - one - two;
-    // The second test also finds bits past the last byte, which an encoder leaves zero.
-    if (all >= not_a_digit || word >> (8 * count) != 0) {
-        return std::nullopt;
-    }
-    return static_cast<std::size_t>(to - out) + count;
-}
-
-ByteView base64_start(ByteView text) {
-    return {text.begin(), std::ranges::find_if(text, [](Byte character) { return values[character] >= padding; })};
-}
-
-Bytes decode_base64_start(ByteView start) {
-    // Damage further on is the reader's to report, with its position.
-    const ByteView text = base64_start(start);
-    Bytes decoded(Base64Decoder::most_decoded(text.size()));
-    decoded.resize(Base64Decoder().decode(text, decoded.data()));
-    return decoded;
+std::string base64_of(ByteView bytes, Padded padded) {
+    Bytes text(round_up(bytes.size(), 3) / 3 * 4);
+    encode_base64(bytes, text.data());
+    return std::string(text_of(text).substr(0, padded == Padded::yes ? text.size() : text_of(text).find('=')));
 }
 
 } // namespace lanecrypt

@@ -1,38 +1,59 @@
 // Base64 (RFC 4648), in pieces of any size.
 #pragma once
 
-#include "stream/filters.hpp"
+#include "base/secret.hpp"
+#include "codec/decoding_source.hpp"
 
 namespace lanecrypt {
 
-// Takes white space anywhere, the URL-safe alphabet, and missing padding. Anything else is a data error.
+bool is_base64_digit(Byte character);
+
+// Takes white space anywhere, the URL-safe alphabet, and missing padding. It stops for good at anything else.
 class Base64Decoder {
 public:
+    enum class Timing : std::uint8_t { quick, constant };
+
     static constexpr std::size_t most_decoded(std::size_t characters) { return (characters / 4 * 3) + 4; }
+
+    explicit Base64Decoder(Timing timing = Timing::quick) : timing_(timing) {}
 
     // Returns the size written to `out`, which has room for most_decoded(text.size()).
     std::size_t decode(ByteView text, Byte* out);
-    void finish() const;
+    [[nodiscard]] bool stopped() const { return problem_ != Problem::none; }
+    // An encoder fills the last character with zero bits.
+    [[nodiscard]] bool may_end() const { return !stopped() && in_group_ != 1 && bits_ == 0; }
+    // A data error that says why, if it has stopped or the text is cut.
+    void finish() const {
+        if (!may_end()) {
+            refuse();
+        }
+    }
 
 private:
-    std::size_t decode_one(Byte character, std::uint64_t position, Byte* out);
+    enum class Problem : std::uint8_t { none, stray, trailing };
 
+    std::size_t decode_groups(ByteView text, Byte* out, std::size_t& size);
+    std::size_t decode_one(Byte character, Byte* out);
+    [[noreturn]] void refuse() const;
+
+    Timing timing_;
+    Problem problem_ = Problem::none;
     std::uint32_t bits_ = 0;
     unsigned in_group_ = 0; // characters of the current four
     bool padded_ = false;
     std::uint64_t position_ = 0;
 };
 
-class Base64Source final : public PieceSource {
-public:
-    using PieceSource::PieceSource;
+using Base64Source = DecodingSource<Base64Decoder>;
 
-private:
-    ByteView next_piece() override;
+enum class Padded : std::uint8_t { no, yes };
 
-    Base64Decoder decoder_;
-    Bytes decoded_;
-};
+// These three are that decoder on a whole text. This takes constant time, and bad text is a data error.
+Secret decode_secret_base64(ByteView text);
+// Empty unless the text is the one spelling that an encoder gives. `out` has room as above.
+std::optional<std::size_t> decode_canonical_base64(std::string_view text, Padded padded, Byte* out);
+// As much as decodes.
+Bytes decode_base64_start(ByteView start);
 
 class Base64Sink final : public Filter {
 public:
@@ -56,12 +77,9 @@ private:
 
 // Writes 4 characters for each 3 bytes or part of them, and returns how many.
 std::size_t encode_base64(ByteView bytes, Byte* out);
-// A quicker way for a short text that is whole groups and nothing else. Empty for any other: Base64Decoder decides.
-// `out` has the same room.
+std::string base64_of(ByteView bytes, Padded padded = Padded::yes);
+
 std::optional<std::size_t> decode_tidy_base64(ByteView text, Byte* out);
-// As much of a text as is base64 digits and white space.
 ByteView base64_start(ByteView text);
-// What the start of a text decodes to, or nothing if it isn't base64.
-Bytes decode_base64_start(ByteView start);
 
 } // namespace lanecrypt

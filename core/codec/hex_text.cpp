@@ -28,8 +28,8 @@ constexpr std::array<Byte, 256> values = [] {
 
 std::size_t HexDecoder::decode(ByteView text, Byte* out) {
     std::size_t size = 0;
-    for (const Byte character : text) {
-        ++position_;
+    for (std::size_t at = 0; at < text.size() && !stopped_; ++at, ++position_) {
+        const Byte character = text[at];
         const Byte value = values[character];
         if (value != no_digit && !escaped_) {
             out[size] = static_cast<Byte>((high_ << 4U) | value);
@@ -40,31 +40,28 @@ std::size_t HexDecoder::decode(ByteView text, Byte* out) {
             half_ = escaped_ = false;
         } else if (character == '\\' && !half_) {
             escaped_ = true; // PostgreSQL's COPY doubles it
-        } else if (escaped_ ||
-                   (character != '\r' && character != '\n' &&
-                    (half_ || std::string_view(" \t:,").find(static_cast<char>(character)) == std::string::npos))) {
-            refuse(concat("character ", position_, " doesn't belong there"));
+        } else {
+            const std::string_view gaps = half_ ? "\r\n" : "\r\n \t:,";
+            stopped_ = escaped_ || gaps.find(static_cast<char>(character)) == std::string_view::npos;
         }
     }
     return size;
 }
 
 void HexDecoder::finish() const {
+    if (stopped_) {
+        refuse(concat("character ", position_, " doesn't belong there"));
+    }
     if (half_ || escaped_) {
         refuse("it has an odd number of digits");
     }
 }
 
 Bytes decode_hex_start(ByteView start) {
-    Bytes decoded((start.size() / 2) + 1);
-    if (text_of(start).find_first_not_of(concat(hex_digits, " \t\r\n:,\\xX")) != std::string_view::npos) {
-        return {};
-    }
-    try {
-        decoded.resize(HexDecoder().decode(start, decoded.data()));
-    } catch (const Error&) {
-        decoded.clear();
-    }
+    Bytes decoded(HexDecoder::most_decoded(start.size()));
+    HexDecoder decoder;
+    const std::size_t size = decoder.decode(start, decoded.data());
+    decoded.resize(decoder.stopped() ? 0 : size);
     return decoded;
 }
 
@@ -73,17 +70,6 @@ void encode_hex_text(ByteView bytes, Byte* out) {
         *out++ = static_cast<Byte>(hex_digits[byte >> 4U]);
         *out++ = static_cast<Byte>(hex_digits[byte & 15U]);
     }
-}
-
-ByteView HexSource::next_piece() {
-    for (ByteView text; !(text = input_.take(32 * kibibyte)).empty();) {
-        decoded_.resize((text.size() / 2) + 1);
-        if (const std::size_t size = decoder_.decode(text, decoded_.data())) {
-            return {decoded_.data(), size};
-        }
-    }
-    decoder_.finish();
-    return {};
 }
 
 void HexSink::write(ByteView bytes) {

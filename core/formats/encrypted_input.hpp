@@ -1,31 +1,43 @@
 // Recognises a file, and takes off its encoding.
 #pragma once
 
+#include "codec/mended_base64.hpp"
+#include "codec/unicode.hpp"
 #include "formats/common/choices.hpp"
 
 namespace lanecrypt {
 
-// An input whose format has been settled, and whose armour is taken off.
+// An input whose format has been settled. Its byte-order mark, UTF-16, hex, base64 and armour come off here, so a
+// format sees none of them.
 class EncryptedInput {
 public:
     // With no format named, one without a signature is a data error. A signature outranks the encoding.
     EncryptedInput(Source& source, const Format* named, std::optional<Encoding> encoding = {});
 
     [[nodiscard]] const Format& format() const { return *format_; }
-    [[nodiscard]] bool armored() const { return !layers_.empty(); }
+    [[nodiscard]] bool armored() const { return encoding_ != Encoding::binary; }
     [[nodiscard]] Encoding encoding() const { return encoding_; }
-    Reader& reader() { return readers_.back(); }
+    Reader& reader();
+    // Runs a decrypter on reader(), and notes any text that was passed over. To salvage, it first mends base64.
+    void decrypt(const Decrypter& decrypter, Sink& output, const Job& job);
     Facts inspect();
 
 private:
-    bool find_format(const Format* named, std::optional<Encoding> encoding);
-    void decode(Encoding encoding);
-    void add_layer(std::unique_ptr<Source> (*make_layer)(Reader&));
+    bool find_binary(const Format* named);
+    bool find_armor(const Format* named);
+    bool find_encoded(const Format* named);
+    void take_as(Encoding encoding);
+    void add_layer(std::unique_ptr<Source> layer);
 
     const Format* format_;
     Encoding encoding_ = Encoding::binary;
-    std::deque<Reader> readers_;
+    bool in_armor_ = false;
+    bool to_decode_ = false; // decoding waits for the first read, since salvage goes below it
+    Reader file_;
+    std::optional<SavedText> text_;
+    Reader* top_ = &file_;
     std::vector<std::unique_ptr<Source>> layers_;
+    std::vector<std::unique_ptr<Reader>> readers_;
 };
 
 } // namespace lanecrypt

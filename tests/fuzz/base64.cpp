@@ -1,5 +1,6 @@
 // Base64 in pieces of any size, against libsodium's.
 #include "codec/base64.hpp"
+#include "codec/mended_base64.hpp"
 #include "codec/unicode.hpp"
 #include "keys/saved_text.hpp"
 #include "support/fuzz.hpp"
@@ -52,9 +53,8 @@ void check_saved_file(ByteView file, std::size_t piece) {
     failure_of([&] { expected = expected_from(text_of(decode_saved_text(file).view())); });
     PipeSource pipe(file, piece);
     Reader reader(pipe);
-    Utf8Source unmarked(reader);
-    Reader text(unmarked);
-    Base64Source source(text);
+    SavedText text(reader);
+    Base64Source source(text.reader());
     MemorySink decoded;
     const bool refused = failure_of([&] { decoded.take_all(source); }).has_value();
     require(expected ? !refused && decoded.bytes == *expected : refused, "a file decodes as its text does");
@@ -83,12 +83,37 @@ void check_encoding(ByteView bytes, std::size_t piece, std::size_t line_length) 
     require(encode_base64(bytes, at_once.data()) == whole.size() && text_of(at_once) == whole, "so does the short one");
 }
 
-void check_tidy(ByteView text) {
-    Bytes out(Base64Decoder::most_decoded(text.size()));
-    if (const auto size = decode_tidy_base64(text, out.data())) {
-        out.resize(*size);
-        require(out == expected_from(text_of(text)), "the quick decoder agrees");
+void check_whole(ByteView text) {
+    const std::optional<Bytes> expected = expected_from(text_of(text));
+    Secret secret;
+    const bool refused = failure_of([&] { secret = decode_secret_base64(text); }).has_value();
+    require(expected ? !refused && std::ranges::equal(secret.view(), *expected) : refused, "constant time agrees");
+    for (const Padded padded : {Padded::no, Padded::yes}) {
+        Bytes out(Base64Decoder::most_decoded(text.size()));
+        const auto size = decode_canonical_base64(text_of(text), padded, out.data());
+        require(size.has_value() == (expected && base64_of(*expected, padded) == text_of(text)),
+                "only an encoder's spelling is canonical");
+        out.resize(size.value_or(0));
+        require(!size || out == expected, "and it has the same bytes");
     }
+}
+
+// Good text must come through as it is, and any other must end.
+void check_mending(ByteView bytes, std::size_t line_length) {
+    const auto mended = [](ByteView text) {
+        MemorySource source(text);
+        Reader reader(source);
+        MendedBase64 mender(reader);
+        MemorySink digits;
+        digits.take_all(mender);
+        return digits.bytes;
+    };
+    mended(bytes);
+    MemorySink text;
+    Base64Sink encoder(text, line_length);
+    encoder.write(bytes);
+    encoder.finish();
+    require(text_of(mended(text.bytes)) == base64_of(bytes), "mending leaves good base64 alone");
 }
 
 } // namespace
@@ -99,7 +124,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const std::size_t line_length = 4 * choices.below(20);
     const ByteView input = choices.rest();
     require(decoded_in_pieces(input, piece) == expected_from(text_of(input)), "both decoders agree");
-    check_tidy(input);
+    check_whole(input);
+    check_mending(input, line_length);
     check_saved_file(input, piece);
     check_encoding(input, piece, line_length);
     return 0;

@@ -2,6 +2,8 @@
 
 #include "codec/base64.hpp"
 
+#include <algorithm>
+
 namespace lanecrypt::values {
 namespace {
 
@@ -11,7 +13,8 @@ constexpr std::size_t none = std::string_view::npos;
 std::optional<std::string_view> after_value(std::string_view text) {
     constexpr std::size_t shortest = 11;
     const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n"));
-    const std::size_t digits = base64_start(bytes_of(word)).size();
+    const std::size_t digits =
+        static_cast<std::size_t>(std::ranges::find_if_not(bytes_of(word), is_base64_digit) - bytes_of(word).begin());
     const std::size_t end = std::min(word.find_first_not_of('=', digits), word.size());
     return digits >= shortest ? std::optional(text.substr(end)) : std::nullopt;
 }
