@@ -2,7 +2,9 @@
 
 #include "codec/base64.hpp"
 #include "codec/hex_text.hpp"
+#include "formats/age/age.hpp"
 #include "formats/raw/raw.hpp"
+#include "formats/sealed/sealed.hpp"
 
 #include <algorithm>
 
@@ -56,6 +58,12 @@ std::string_view suffix_for(const Format& format, std::optional<Encoding> encodi
     return encoding == Encoding::base64 && !format.armor.suffix.empty() ? format.armor.suffix : format.suffix;
 }
 
+const Format& format_to_write(const Settings& settings) {
+    const Format* const named = named_format(settings);
+    const Format& usual = settings.has(setting::identity) ? age::format : sealed::format;
+    return named != nullptr ? *named : usual;
+}
+
 std::unique_ptr<Stage> Encryption::start(Sink& output, const Job& job, std::optional<Encoding> encoding) const {
     std::vector<Chain::Maker> makers;
     if (line_length_ > 0) {
@@ -83,11 +91,42 @@ void Encryption::run(Source& input, Sink& output, const Job& job, std::optional<
     stage->finish();
 }
 
+InLanes Encryption::in_lanes(Cap cap) const {
+    return encrypter_.in_lanes && encoding_ == Encoding::binary ? encrypter_.in_lanes(cap) : nullptr;
+}
+
 Decryption::Decryption(Settings settings, Keyring& keys)
     : settings_(std::move(settings)), keys_(keys), named_(named_format(settings_)) {
     if (named_ != nullptr) {
         decrypter(*named_);
     }
+}
+
+void Decryption::check() {
+    if (named_ != nullptr) {
+        return;
+    }
+    std::ignore = SchemeChoice::of(settings_, 16);
+    std::ignore = encoding_of(settings_);
+    std::exception_ptr nearest;
+    for (const Format* format : all_formats()) {
+        bool is_foreign = true;
+        try {
+            if (format->recognise != nullptr || format->armor.recognise != nullptr) {
+                refuse_foreign_settings(*format, settings_);
+                is_foreign = false;
+                decrypter(*format);
+                return;
+            }
+        } catch (const Error&) {
+            nearest = !nearest || !is_foreign ? std::current_exception() : nearest;
+        }
+    }
+    std::rethrow_exception(nearest);
+}
+
+void Decryption::run(EncryptedInput& input, Sink& output, const Job& job) {
+    decrypter(input.format())(input.reader(), output, job);
 }
 
 const Decrypter& Decryption::decrypter(const Format& format) {

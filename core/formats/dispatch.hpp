@@ -7,7 +7,10 @@
 namespace lanecrypt {
 
 std::string_view suffix_for(const Format& format, std::optional<Encoding> encoding);
+// The one that the settings name, or else the default.
+const Format& format_to_write(const Settings& settings);
 
+// Making one finds every usage error, and asks for no secret.
 class Encryption {
 public:
     Encryption(const Format& format, const Settings& settings, Keyring& keys);
@@ -16,6 +19,10 @@ public:
     [[nodiscard]] std::unique_ptr<Stage> start(Sink& output, const Job& job,
                                                std::optional<Encoding> encoding = {}) const;
     void run(Source& input, Sink& output, const Job& job, std::optional<Encoding> encoding = {}) const;
+    // The job must outlive the result.
+    [[nodiscard]] Many many(const Job& job) const;
+    // Empty where lanes gain nothing.
+    [[nodiscard]] InLanes in_lanes(Cap cap) const;
 
     [[nodiscard]] const Format& format() const { return format_; }
     [[nodiscard]] Encoding encoding() const { return encoding_; }
@@ -34,9 +41,11 @@ public:
     Decryption(Settings settings, Keyring& keys);
 
     [[nodiscard]] const Format* named() const { return named_; }
-    void run(EncryptedInput& input, Sink& output, const Job& job) {
-        decrypter(input.format())(input.reader(), output, job);
-    }
+    // A usage error unless some format takes the settings. It asks for no secret.
+    void check();
+    void run(EncryptedInput& input, Sink& output, const Job& job);
+    // With no format, each message is to show its own. The job must outlive the result.
+    [[nodiscard]] Many many(const Format* format, const Job& job);
 
 private:
     const Decrypter& decrypter(const Format& format);

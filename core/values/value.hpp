@@ -2,9 +2,6 @@
 #pragma once
 
 #include "formats/common/choices.hpp"
-#include "stream/plan.hpp"
-
-#include <memory_resource>
 
 namespace lanecrypt::values {
 
@@ -12,14 +9,6 @@ namespace lanecrypt::values {
 inline constexpr std::size_t longest_line = mebibyte;
 // A batch fits a core's second-level cache, and fills the widest kernel many times.
 inline constexpr std::size_t most_in_a_batch = 2048;
-
-// What opening a value showed of how it was made.
-struct Origin {
-    const Format* format = nullptr;
-    Findings::Choices choices{};
-
-    auto operator<=>(const Origin&) const = default;
-};
 
 struct Value {
     enum class State : std::uint8_t {
@@ -37,24 +26,6 @@ struct Value {
     const Origin* origin = nullptr;
 
     [[nodiscard]] bool is_live() const { return state == State::live; }
-};
-
-// Memory that lasts for one batch.
-class Arena {
-public:
-    Byte* take(std::size_t size) { return static_cast<Byte*>(pool_.allocate(size + 1, 1)); }
-    ByteView keep(ByteView bytes) {
-        Byte* const copy = take(bytes.size());
-        copy_bytes(bytes, copy);
-        return {copy, bytes.size()};
-    }
-    void release() { pool_.release(); }
-
-private:
-    static constexpr std::size_t usual_size = mebibyte;
-
-    SegmentBuffer first_{usual_size};
-    std::pmr::monotonic_buffer_resource pool_{first_.data(), usual_size};
 };
 
 } // namespace lanecrypt::values

@@ -8,8 +8,6 @@ namespace lanecrypt::values {
 
 inline constexpr Setting null{"null", "zero bytes as ends"};
 inline constexpr Setting column{"column", "a column"};
-inline constexpr Setting iv_column{"iv-column", "a column of IVs"};
-inline constexpr Setting aad_column{"aad-column", "a column of associated data"};
 
 // The settings and secrets of the values that are read, or of those that are written.
 struct Terms {

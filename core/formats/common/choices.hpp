@@ -24,6 +24,12 @@ inline constexpr Setting charset{"charset", "the charset"};
 inline constexpr Setting skip_existing{"skip-existing", "leave to keep what is done"};
 } // namespace setting
 
+// With these, each message brings its own.
+namespace values {
+inline constexpr Setting iv_column{"iv-column", "a column of IVs"};
+inline constexpr Setting aad_column{"aad-column", "a column of associated data"};
+} // namespace values
+
 // What the user said of the scheme. Each format fills in its own defaults.
 struct SchemeChoice {
     std::optional<CipherSpec> cipher;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/settings.hpp"
+#include "formats/common/many.hpp"
 #include "keys/keyring.hpp"
 #include "modes/mode_spec.hpp"
 #include "stream/reader.hpp"
@@ -27,7 +28,7 @@ struct Notes {
 
 // What a format learns of a file as it works.
 struct Findings {
-    using Choices = std::vector<std::pair<const Setting*, std::string>>;
+    using Choices = lanecrypt::Choices;
 
     std::string cipher;
     bool checked = false;       // an integrity check has held, or was written
@@ -62,6 +63,7 @@ struct Job {
     Notes notes{};
     Policy policy{};
     Side side = Side::main;
+    std::string name{}; // of the file, for prompts
     mutable Findings found{};
 
     // For a result that looks wrong but may be right: an error, unless the policy makes it a warning.
@@ -90,10 +92,28 @@ struct FileStart {
     bool named = false; // the user said that it is of this format
 };
 
-// Each holds a format's checked settings, and serves any number of files at once.
-using Decrypter = std::function<void(Reader& input, Sink& output, const Job& job)>;
+// A format's checked settings, which serve any number of files at once. A function for one message is enough to make
+// it. The rest is for a format that can do better than one at a time, and each may return nothing where it can't.
+template <typename Signature>
+struct Crypter {
+    Crypter() = default;
+    template <typename One>
+        requires(!std::same_as<One, Crypter> && std::convertible_to<One, std::function<Signature>>)
+    Crypter(One function) : one(std::move(function)) {}
+
+    template <typename... Arguments>
+    auto operator()(Arguments&&... arguments) const {
+        return one(std::forward<Arguments>(arguments)...);
+    }
+
+    std::function<Signature> one;
+    std::function<Many(const Job& job)> many;
+    std::function<InLanes(Cap cap)> in_lanes;
+};
+
+using Decrypter = Crypter<void(Reader& input, Sink& output, const Job& job)>;
 // The job must outlive the stage, which takes the plaintext.
-using Encrypter = std::function<std::unique_ptr<Stage>(Sink& output, const Job& job)>;
+using Encrypter = Crypter<std::unique_ptr<Stage>(Sink& output, const Job& job)>;
 
 // A text form of the format's own. Plain base64 is handled for all.
 struct Armor {
@@ -112,7 +132,7 @@ struct Format {
     std::span<const Setting* const> implied_by{};
     bool (*recognise)(FileStart start) = nullptr;
     Armor armor{};
-    // These find every usage error.
+    // These find every usage error, and ask for no secret.
     Decrypter (*decrypter)(const Settings& settings, Keyring& keys) = nullptr;
     Encrypter (*encrypter)(const Settings& settings, Keyring& keys) = nullptr;
     Facts (*inspect)(Reader& input) = nullptr;
@@ -120,6 +140,9 @@ struct Format {
     // secrets couldn't.
     void (*reading_back)(Settings& written, Keyring& keys) = nullptr;
     bool holds_keys = false; // a walk that converts leaves such a file alone
+    // Those of its settings that only make a key of a passphrase, if it also takes a key.
+    std::span<const Setting* const> deriving{};
+    bool kdf_names_cipher = false;
 };
 
 } // namespace lanecrypt

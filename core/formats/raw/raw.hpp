@@ -12,6 +12,10 @@ inline constexpr Setting iv_size{"iv-size", "the size of a stored IV"};
 
 extern const Format format;
 
+// For the library: one message under a key and IV, whose result is written as soon as it is known, and isn't judged.
+// In gcm no plaintext is known before the tag has held, at finish().
+std::unique_ptr<Stage> piecewise(const Settings& settings, ByteView key, Direction direction, Sink& output);
+
 // One key for all the messages of a run.
 struct SharedKey {
     Scheme scheme;

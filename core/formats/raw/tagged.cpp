@@ -39,6 +39,26 @@ public:
     void finish() override { next_.write(gcm.finish()); }
 };
 
+// Holds the whole plaintext until the tag has held.
+class Untagging final : public Filter {
+public:
+    Untagging(const Keying& keying, ByteView associated, Sink& next)
+        : Filter(next), stage_(keying, associated, Direction::decrypt, plaintext_, {}) {}
+
+    void write(ByteView bytes) override { body_.write(bytes); }
+    void finish() override {
+        if (!stage_.gcm.finish(body_.held())) {
+            throw body_.held().size() < Gcm::tag_size ? missing_tag() : wrong_tag();
+        }
+        next_.write(plaintext_.bytes);
+    }
+
+private:
+    MemorySink plaintext_;
+    GcmStage stage_;
+    HoldBackSink body_{stage_, Gcm::tag_size};
+};
+
 // Keeps what is read.
 class Copying final : public Source {
 public:
@@ -92,6 +112,13 @@ void decrypt_tagged(const Keying& keying, ByteView associated, Reader& input, Si
                       job.policy.salvaging ? "all that was written is unverified" : refusal.fix);
     }
     job.found.checked = job.found.authenticated = true;
+}
+
+std::unique_ptr<Stage> tagged_piecewise(const Keying& keying, ByteView associated, Direction direction, Sink& output) {
+    if (direction == Direction::decrypt) {
+        return std::make_unique<Untagging>(keying, associated, output);
+    }
+    return std::make_unique<Tagging>(keying, associated, direction, output, Cap{});
 }
 
 Refusal wrong_tag() {

@@ -8,6 +8,7 @@ namespace lanecrypt::raw {
 std::unique_ptr<Stage> encrypt_tagged(const Keying& keying, ByteView associated, Sink& output, const Job& job);
 // Shows no plaintext before the tag holds, unless the job is salvaging.
 void decrypt_tagged(const Keying& keying, ByteView associated, Reader& input, Sink& output, const Job& job);
+std::unique_ptr<Stage> tagged_piecewise(const Keying& keying, ByteView associated, Direction direction, Sink& output);
 
 // The data errors for a tag that fails, and for a message too short to have one.
 Refusal wrong_tag();
