@@ -2,7 +2,6 @@
 
 #include "codec/base64.hpp"
 #include "codec/hex_text.hpp"
-#include "formats/common/choices.hpp"
 
 #include <array>
 

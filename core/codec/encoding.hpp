@@ -5,7 +5,7 @@
 
 namespace lanecrypt {
 
-enum class Encoding : std::uint8_t;
+enum class Encoding : std::uint8_t { binary, base64, hex };
 
 // What a value, or the start of a file, looks like. It takes 12 digits to tell: noise passes for base64 once in 10^7
 // times at that length, and base64 for hex once in 400,000. With 24 digits both are under once in 10^11.

@@ -126,7 +126,7 @@ void Decryption::check() {
 }
 
 void Decryption::run(EncryptedInput& input, Sink& output, const Job& job) {
-    decrypter(input.format())(input.reader(), output, job);
+    input.decrypt(decrypter(input.format()), output, job);
 }
 
 const Decrypter& Decryption::decrypter(const Format& format) {

@@ -1,6 +1,7 @@
 // The settings that several formats share.
 #pragma once
 
+#include "codec/encoding.hpp"
 #include "formats/common/format.hpp"
 
 namespace lanecrypt {
@@ -50,8 +51,6 @@ struct ByteRange {
     // A usage error for an offset in a mode that can't seek.
     void check(const Scheme& scheme) const;
 };
-
-enum class Encoding : std::uint8_t { binary, base64, hex };
 
 // Empty if the settings don't say.
 std::optional<Encoding> encoding_of(const Settings& settings);

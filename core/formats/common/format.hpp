@@ -8,6 +8,7 @@
 #include "stream/reader.hpp"
 #include "stream/threads.hpp"
 
+#include <any>
 #include <variant>
 
 namespace lanecrypt {
@@ -39,6 +40,9 @@ struct Findings {
     std::uint64_t values = 0;   // in a text of many
     std::uint64_t changed = 0;  // of those
     std::string left_out{};     // what the file holds besides the plaintext, as in "a signature"
+    std::string kdf{};          // if a passphrase opened it
+    Bytes essence{};            // a digest of what the plaintext means, where it has more than one form
+    std::any container{};       // what a writer of the same format must know to make the file again
 };
 
 // What a run allows and demands. The defaults are the safe ones.
@@ -63,7 +67,8 @@ struct Job {
     Notes notes{};
     Policy policy{};
     Side side = Side::main;
-    std::string name{}; // of the file, for prompts
+    std::string name{};       // of the file, for prompts
+    Findings* read = nullptr; // for a writer that takes what a reader gives: what that one has found
     mutable Findings found{};
 
     // For a result that looks wrong but may be right: an error, unless the policy makes it a warning.
