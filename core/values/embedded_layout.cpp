@@ -1,197 +1,250 @@
-// Jasypt's marks in any text: ENC(ciphertext) and DEC(plaintext), each within a line. Every other byte stays.
+// Jasypt's marks in a configuration file. The application reads the same secret before and after, and every other
+// byte stays.
 #include "codec/unicode.hpp"
-#include "values/layout.hpp"
-#include "values/line_reader.hpp"
+#include "formats/common/plausibility.hpp"
+#include "values/embedded_marks.hpp"
+#include "values/layouts.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 namespace lanecrypt::values {
 namespace {
 
-constexpr std::string_view plain_mark = "DEC(";
-constexpr std::size_t none = std::string_view::npos;
+using syntax::Piece;
+using syntax::Style;
 
-bool is_alphanumeric(char character) { return std::isalnum(static_cast<Byte>(character)) != 0; }
+// The text is seen through this window, which holds the longest value wherever that starts.
+constexpr std::size_t window_size = (2 * longest_line) + (64 * kibibyte);
 
-bool is_comment(std::string_view line) {
-    line.remove_prefix(byte_order_mark(bytes_of(line)).size);
-    const std::size_t first = line.find_first_not_of(" \t");
-    return first != none && std::string_view("#!;").find(line[first]) != none;
-}
+// In Value::style, beside the Style: the source is all of the string, and not only its mark and brackets.
+constexpr std::uint8_t whole_string = 0x80;
 
-// Not the end of a longer word, as in CODEC(.
-std::size_t find_mark(std::string_view line, std::string_view mark, std::size_t from) {
-    std::size_t at = line.find(mark, from);
-    while (at != none && at > 0 && is_alphanumeric(line[at - 1])) {
-        at = line.find(mark, at + 1);
-    }
-    return at;
-}
-
-// Each gives the size of what stands before the closing bracket, if there is one.
-std::size_t ciphertext_size(std::string_view rest) {
-    const std::size_t size = rest.find_first_of("()");
-    return size != none && rest[size] == ')' ? size : none;
-}
-
-std::size_t plaintext_size(std::string_view rest) {
-    std::size_t depth = 0;
-    for (std::size_t at = 0; at < rest.size(); ++at) {
-        depth += rest[at] == '(' ? 1U : 0U;
-        if (rest[at] == ')' && depth-- == 0) {
-            return at;
+// Hands over the pieces that are known to end in the window, until `take` uses less than all of one. Returns the
+// size used.
+std::size_t scan(syntax::Scanner& scanner, std::string_view window,
+                 const std::function<std::size_t(const Piece&)>& take) {
+    const std::size_t horizon = window.size() < window_size ? window.size() : window.size() - (4 * kibibyte);
+    std::size_t done = 0;
+    while (done < window.size()) {
+        syntax::Scanner ahead = scanner;
+        Piece piece = ahead.next(window.substr(done));
+        if (done + piece.text.size() > horizon) {
+            if (done > 0) {
+                break;
+            }
+            // One that no window holds goes on as other pieces, from a place that cuts no value.
+            const std::size_t mark = piece.text.rfind("C(", horizon);
+            const bool cuts_value = mark != nowhere && mark > horizon - longest_line - encrypted_mark.size();
+            piece = {piece.text.substr(0, cuts_value ? mark - 2 : horizon),
+                     piece.style == Style::unknown ? Style::unknown : Style::markup};
+        }
+        const std::size_t used = take(piece);
+        scanner = used > 0 ? ahead : scanner;
+        done += used;
+        if (used < piece.text.size()) {
+            break;
         }
     }
-    return none;
-}
-
-// Java's Properties.store writes = as \=, PHP's JSON writes / as \/, and Gson writes = as \u003d.
-std::string unescaped(std::string_view text) {
-    constexpr std::string_view gson = "\\u003d";
-    std::string plain;
-    while (!text.empty()) {
-        const bool from_gson = text.starts_with(gson);
-        text.remove_prefix(text.starts_with("\\=") || text.starts_with("\\/") ? 1 : 0);
-        plain += from_gson ? '=' : text.front();
-        text.remove_prefix(from_gson ? gson.size() : 1);
-    }
-    return plain;
+    return done;
 }
 
 class EmbeddedLayout final : public Layout {
 public:
-    EmbeddedLayout(Reader& input, Shape shape, Tally& tally)
-        : shape_(shape), mark_(shape.reads_plaintext ? plain_mark : encrypted_mark), tally_(tally),
-          lines_(input, '\n') {
-        if (byte_order_mark(input.peek(2)).utf16 != nullptr) {
-            throw Error(Failure::data, "it is UTF-16 text", "turn it into UTF-8 first, as with iconv");
+    EmbeddedLayout(std::string_view path, Reader& input, Shape shape) : shape_(shape), saved_(input), scanner_(path) {}
+
+    bool read(Batch& batch, Tally& tally) override {
+        Reader& input = saved_.reader();
+        batch.start(input.peek(window_size), line_);
+        if (input.position() == 0) {
+            refuse_utf16(batch.text);
         }
+        counted_ = text_of(batch.text).data();
+        const std::size_t size =
+            scan(scanner_, text_of(batch.text), [&](const Piece& piece) { return cut_piece(piece, batch, tally); });
+        line_at(text_of(batch.text).substr(size));
+        batch.text.resize(input.take(size).size());
+        return size > 0;
     }
 
-    bool cut(std::vector<Value>& values) override {
-        unescaped_.clear();
-        if (done_ == line_.size() && !lines_.refill()) {
-            return false;
-        }
-        while (values.size() < most_in_a_batch) {
-            if (done_ == line_.size()) {
-                line_ = text_of(lines_.next());
-                done_ = open_brackets_ = 0;
-                in_comment_ = is_comment(line_);
-            }
-            if (line_.empty()) {
-                break;
-            }
-            cut_next(values);
-        }
-        return true;
-    }
-
-    ByteView join(std::span<Value> values, Arena& arena) override {
-        std::size_t most = 0;
-        for (const Value& value : values) {
-            most += value.source.size() + value.bytes.size() + encrypted_mark.size() + 1;
-        }
-        Joiner joiner(arena.take(most));
-        for (Value& value : values) {
-            if (value.is_live() && shape_.writes_plaintext && (holds(value.bytes, '\n') || holds(value.bytes, '\r'))) {
-                tally_.doubt(value, "the plaintext holds a line end", "the file's syntax may need it escaped");
-            }
-            if (!value.is_live()) {
-                joiner.add(value.source);
-            } else if (shape_.writes_plaintext) {
-                joiner.add(value.bytes);
-            } else {
-                joiner.add_wrapped(value.bytes);
+    ByteView join(std::span<Value> part, Batch& batch, Tally& tally) const override {
+        const ByteView around = batch.text_around(part);
+        std::size_t most = around.size();
+        for (Value& value : part) {
+            try {
+                if (value.is_live()) {
+                    const std::string text =
+                        shape_.writes_plaintext ? as_plaintext(value, tally) : as_ciphertext(value);
+                    value.bytes = batch.results.keep(bytes_of(text));
+                    most += text.size();
+                }
+            } catch (const Error& error) {
+                tally.fail(value, Refusal::of(error));
             }
         }
+        Joiner joiner(batch.results.take(most));
+        const Byte* done = around.data();
+        for (const Value& value : part) {
+            joiner.add({done, value.source.data()});
+            joiner.add(value.is_live() ? value.bytes : value.source);
+            done = value.source.data() + value.source.size();
+        }
+        joiner.add({done, around.data() + around.size()});
         return joiner.text();
     }
 
-    [[nodiscard]] std::string_view salvaged() const override { return "left as it was"; }
+    [[nodiscard]] std::unique_ptr<Stage> saving(Sink& output) const override { return saved_.saving(output); }
 
 private:
-    Value& take(std::vector<Value>& values, std::size_t end, Value::State state) {
-        const std::string_view text = line_.substr(done_, end - done_);
-        done_ += text.size();
-        return values.emplace_back(Value{bytes_of(text), {}, lines_.number(), state});
+    // For places in rising order.
+    std::uint64_t line_at(std::string_view place) {
+        line_ += count_of({counted_, place.data()}, '\n');
+        counted_ = place.data();
+        return line_;
     }
 
-    // Whether each closing bracket of this text outside the values has an opening one.
-    bool pairs_up(std::string_view text) {
-        bool paired = true;
-        for (const char character : text) {
-            paired = paired && (character != ')' || open_brackets_ > 0);
-            open_brackets_ += character == '(' ? 1U : 0U;
-            open_brackets_ -= character == ')' && open_brackets_ > 0 ? 1U : 0U;
+    std::size_t cut_piece(const Piece& piece, Batch& batch, Tally& tally) {
+        if (batch.values.size() >= most_in_a_batch) {
+            return 0;
         }
-        return paired;
+        const std::vector<Marked> found =
+            marked_in(piece, shape_.reads_plaintext ? plain_mark : encrypted_mark, most_in_a_batch);
+        if (shape_.reads_plaintext && batch.existing.size() < most_in_a_batch) {
+            note_existing(piece, batch);
+        }
+        for (const Marked& marked : found) {
+            const bool takes_all = shape_.writes_plaintext && marked.place == Marked::Place::whole;
+            const std::string_view source = takes_all ? piece.text : marked.source;
+            Value& value = batch.values.emplace_back(
+                Value{bytes_of(source), batch.arena.keep(bytes_of(marked.content)), line_at(source)});
+            value.wrapped = true;
+            value.style =
+                static_cast<std::uint8_t>(static_cast<std::uint8_t>(piece.style) | (takes_all ? whole_string : 0));
+            check_read(marked, piece.style, value, tally);
+        }
+        if (found.size() < most_in_a_batch) {
+            return piece.text.size();
+        }
+        return static_cast<std::size_t>(found.back().source.data() - piece.text.data()) + found.back().source.size();
     }
 
-    // A comment may speak of the marks themselves.
-    [[nodiscard]] bool is_prose(std::string_view inside) const {
-        constexpr std::size_t shortest = 11;
-        return in_comment_ &&
-               (shape_.reads_plaintext ? inside.empty() || inside == "..."
-                                       : inside.size() < shortest || inside.find_first_of(" .<") != none);
-    }
-
-    void cut_next(std::vector<Value>& values) {
-        if (const std::size_t start = find_mark(line_, mark_, done_); start != done_) {
-            const bool follows_value = done_ > 0;
-            const Value& between = take(values, start, Value::State::literal);
-            if (shape_.reads_plaintext && !follows_value) {
-                pairs_up(text_of(between.source));
+    // One in a comment may well be from before the last change of passphrase.
+    void note_existing(const Piece& piece, Batch& batch) {
+        for (const Marked& marked : marked_in(piece, encrypted_mark, most_in_a_batch)) {
+            if (marked.is_sure && !marked.flaw && piece.style != Style::comment) {
+                const ByteView digits = batch.arena.keep(bytes_of(marked.content));
+                batch.existing.emplace_back(Value{bytes_of(marked.source), digits, line_at(piece.text)}).wrapped = true;
             }
-            return;
-        }
-        const std::string_view rest = line_.substr(done_ + mark_.size());
-        const std::size_t size = shape_.reads_plaintext ? plaintext_size(rest) : ciphertext_size(rest);
-        if (size == none) {
-            Value& value = take(values, none, Value::State::literal);
-            if (!in_comment_ || shape_.reads_plaintext) {
-                tally_.fail(value, {Failure::data, {mark_, " has no closing bracket on its line"}, bracket_fix()});
-            }
-            return;
-        }
-        const std::string_view inside = rest.substr(0, size);
-        const bool is_value = !is_prose(inside) && (shape_.reads_plaintext || size > 0);
-        Value& value =
-            take(values, done_ + mark_.size() + size + 1, is_value ? Value::State::live : Value::State::literal);
-        value.wrapped = true;
-        value.bytes = bytes_of(inside);
-        if (!shape_.reads_plaintext && holds(value.bytes, '\\')) {
-            value.bytes = bytes_of(unescaped_.emplace_back(unescaped(inside)));
-        }
-        // In DEC(a)b) the rest of a password would be left in the open.
-        if (shape_.reads_plaintext && !pairs_up(line_.substr(done_, find_mark(line_, mark_, done_) - done_)) &&
-            is_value) {
-            tally_.fail(value,
-                        {Failure::data, "a further closing bracket leaves the end of DEC( in doubt", bracket_fix()});
         }
     }
 
-    [[nodiscard]] std::string_view bracket_fix() const {
-        return shape_.reads_plaintext ? "encrypt a plaintext with unpaired brackets by itself, and put ENC( ) around it"
-                                      : "put the whole value on one line";
+    void check_read(const Marked& marked, Style style, Value& value, Tally& tally) const {
+        const bool is_inside = marked.place == Marked::Place::inside;
+        if (marked.source.size() > longest_line) {
+            tally.fail(value, {Failure::data, "it is over the limit of 1 MiB", "give it a file of its own"});
+        } else if (marked.flaw) {
+            tally.fail(value, *marked.flaw);
+        } else if (is_inside && (shape_.reads_plaintext || (shape_.writes_plaintext && style != Style::unknown))) {
+            tally.doubt(value, "it is inside a URL or a longer value, where Jasypt never opens an ENC(...)",
+                        "give it a property of its own, and refer to that as ${name}");
+        } else if (shape_.reads_plaintext && style == Style::unknown && !syntax::needs_no_escape(marked.content)) {
+            doubt_syntax(value, tally);
+        } else if (shape_.reads_plaintext && style == Style::properties && !syntax::is_ascii(marked.source)) {
+            tally.doubt(value, "it isn't ASCII, and some programs read a properties file as Latin-1, others as UTF-8",
+                        "write each such character as \\uXXXX");
+        } else if (shape_.reads_plaintext && syntax::is_string(style) && !syntax::is_ascii(marked.source) &&
+                   !is_readable_text(bytes_of(marked.source))) {
+            tally.doubt(value, "it isn't UTF-8", "save the file as UTF-8");
+        }
+    }
+
+    static void doubt_syntax(Value& value, Tally& tally) {
+        tally.doubt(value,
+                    "the plaintext has a character that the file's syntax may escape, and that syntax is unknown",
+                    "give a file whose name ends in .properties, .yml, .yaml, .json or .xml");
+    }
+
+    static Style style_of(const Value& value) { return static_cast<Style>(value.style & ~whole_string); }
+
+    static std::string as_ciphertext(const Value& value) {
+        const std::string text = concat(encrypted_mark, text_of(value.bytes), ")");
+        std::string written = syntax::written_inside(style_of(value), text).value_or(text);
+        if (written.size() > longest_line) {
+            throw Error(Failure::data, "once encrypted it is over the limit of 1 MiB", "give it a file of its own");
+        }
+        return written;
+    }
+
+    static std::string as_plaintext(Value& value, Tally& tally) {
+        doubt_utf16(value, tally);
+        const std::string_view text = text_of(value.bytes);
+        const Style style = style_of(value);
+        if (!value.is_live()) {
+            return {};
+        }
+        if ((value.style & whole_string) != 0) {
+            return syntax::written(style, text) + std::string(comment_on(text_of(value.source), style));
+        }
+        const bool ends_comment =
+            text.find_first_of("\r\n") != nowhere || text.find("--") != nowhere || text.find("*/") != nowhere;
+        const auto written = syntax::written_inside(style, text);
+        if (style == Style::unknown && !syntax::needs_no_escape(text)) {
+            doubt_syntax(value, tally);
+        } else if (style == Style::comment ? ends_comment
+                                           : style != Style::unknown && (!written || text.find('}') != nowhere)) {
+            tally.doubt(value, "the plaintext has a character that can't be escaped where it stands",
+                        "make the ENC(...) a value of its own");
+        }
+        return written.value_or(std::string(text));
+    }
+
+    // One after the header of a block.
+    static std::string_view comment_on(std::string_view source, Style style) {
+        const std::string_view header = source.substr(0, source.find_first_of("\r\n"));
+        return style == Style::yaml_block ? header.substr(std::min(header.find_first_of(" \t"), header.size())) : "";
     }
 
     Shape shape_;
-    std::string_view mark_;
-    Tally& tally_;
-    LineReader lines_;
-    std::string_view line_;
-    std::size_t done_ = 0; // of the line
-    std::size_t open_brackets_ = 0;
-    bool in_comment_ = false;
-    std::deque<std::string> unescaped_;
+    SavedText saved_;
+    syntax::Scanner scanner_;
+    std::uint64_t line_ = 1;
+    const char* counted_ = nullptr; // the place in the batch that line_ is of
 };
+
+// Its examples look like values, but are under no one's passphrase.
+bool is_document(std::string_view path) {
+    const std::string name = lower_case(path.substr(path.rfind('/') + 1));
+    return name.starts_with("readme") || is_listed(name.substr(name.rfind('.') + 1), "md markdown rst adoc", " ");
+}
 
 } // namespace
 
-std::unique_ptr<Layout> embedded_layout(Reader& input, Shape shape, Tally& tally) {
-    return std::make_unique<EmbeddedLayout>(input, shape, tally);
+LayoutMaker embedded_layout(Shape shape) {
+    return
+        [shape](std::string_view path, Reader& input) { return std::make_unique<EmbeddedLayout>(path, input, shape); };
+}
+
+bool holds_marks(std::string_view path, Reader& file, bool reads_plaintext) {
+    const std::string_view mark = reads_plaintext ? plain_mark : encrypted_mark;
+    const Recoded start = as_utf8(file.peek(4 * kibibyte));
+    // A binary file may start like UTF-16, but soon breaks its rules.
+    if (is_document(path) || holds(start.text.view(), '\0') || start.used + 4 <= file.peek(4 * kibibyte).size()) {
+        return false;
+    }
+    SavedText saved(file);
+    Reader& input = saved.reader();
+    syntax::Scanner scanner(path);
+    bool found = false;
+    const auto look = [&](const Piece& piece) {
+        found = found || std::ranges::any_of(marked_in(piece, mark, most_in_a_batch), &Marked::is_sure);
+        return found ? 0 : piece.text.size();
+    };
+    for (std::string_view window; !found && !(window = text_of(input.peek(window_size))).empty();) {
+        if (window.size() < window_size && window.find(mark) == nowhere) {
+            break;
+        }
+        input.take(scan(scanner, window, look));
+    }
+    return found;
 }
 
 } // namespace lanecrypt::values

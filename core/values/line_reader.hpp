@@ -1,28 +1,35 @@
-// Whole lines of a stream, a window at a time, in bounded memory.
+// Whole records of a stream, a batch at a time, in bounded memory.
 #pragma once
 
-#include "stream/reader.hpp"
+#include "values/layout.hpp"
 
 namespace lanecrypt::values {
 
+// The size of the first `most` lines, or of all that have their end.
+std::size_t whole_lines(std::string_view text, char line_end, std::size_t most);
+
 class LineReader {
 public:
-    LineReader(Reader& input, char line_end) : input_(input), line_end_(line_end) {}
+    // The same as whole_lines(), for any kind of record that ends with a line.
+    using Measure = std::function<std::size_t(std::string_view text, std::size_t most)>;
 
-    // The window's next line, with its end if it has one. Empty if the window holds no more.
-    ByteView next();
-    // Moves the window on, which ends the life of the lines given so far. False at the end of the input.
-    // A line over the limit is a data error.
-    bool refill();
+    // `fix` is for a record over the limit, which is a data error.
+    LineReader(Reader& input, char line_end, Measure measure, std::string_view fix)
+        : input_(input), line_end_(line_end), measure_(std::move(measure)), fix_(fix) {}
 
-    // Of the last line given.
-    [[nodiscard]] std::uint64_t number() const { return number_; }
+    // Waits for one record, and takes those that have come with it. False at the end of the input.
+    bool read(Batch& batch);
+    // The same for so many bytes.
+    bool read(Batch& batch, std::size_t size);
 
 private:
+    std::size_t await_record(std::size_t seen);
+
     Reader& input_;
     char line_end_;
-    std::string_view window_;
-    std::uint64_t number_ = 0;
+    Measure measure_;
+    std::string_view fix_;
+    std::uint64_t line_ = 1;
 };
 
 } // namespace lanecrypt::values

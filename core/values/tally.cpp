@@ -83,6 +83,9 @@ Phrase Tally::fix(std::string_view salvaged) const {
     } else if (blames_key && failures() < total_) {
         add("any that passed may have done so by luck");
     }
+    if (!hint_.empty()) {
+        add(hint_);
+    }
     if (reason_line_ == 1 && failures() == 1 && !most_failed && salvaged == empty_row) {
         add("if it is a heading, drop it with tail -n +2");
     }

@@ -36,6 +36,9 @@ public:
     // The same for a doubt, which fails the value of a strict job.
     void doubt(Value& value, const Phrase& what, const Phrase& fix);
 
+    // A further thing to try, should the run fail.
+    void hint(const Phrase& fix) { hint_ = fix; }
+
     // For values that have been through every step.
     void count(std::span<const Value> values);
     [[nodiscard]] std::uint64_t total() const { return total_; }
@@ -57,6 +60,7 @@ private:
     LineList failed_;
     std::optional<Refusal> reason_;
     std::uint64_t reason_line_ = 0;
+    Phrase hint_;
     std::map<std::string, Warning> warnings_;
     std::vector<std::string> told_;
 };

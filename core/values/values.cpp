@@ -30,17 +30,16 @@ void check_side(const Settings& settings, const Setting& layout) {
 // The checked settings of a run.
 struct Conversion {
     bool is_embedded = false;
-    bool zero_ended = false;
+    LayoutMaker layout;
     std::optional<ReadSide> read;
     std::optional<WrittenSide> written;
 };
 
 class FileRun {
 public:
-    FileRun(const Conversion& conversion, Source& input, const Job& reading, const Job& writing)
+    FileRun(const Conversion& conversion, std::string_view path, Source& input, const Job& reading, const Job& writing)
         : conversion_(conversion), job_(conversion.read ? reading : writing), tally_(job_), input_(input),
-          layout_((conversion.is_embedded ? embedded_layout : line_layout)(
-              input_, {!conversion.read, !conversion.written, conversion.zero_ended}, tally_)) {
+          layout_(conversion.layout(path, input_)) {
         if (const auto& side = conversion.read) {
             opener_ =
                 (side->recipe && RawLanes::suits(*side->recipe) ? lane_opener : single_opener)(*side, reading, tally_);
@@ -52,14 +51,19 @@ public:
 
     // After a failure the rest is still read, to count what else fails.
     std::string_view run(Sink& output) {
-        std::vector<Value> batch;
-        for (; !has_given_up() && layout_->cut(batch); batch.clear()) {
-            decode(batch);
-            for (std::span<Value> rest = batch; !rest.empty() && !has_given_up();) {
-                const std::span<Value> values = rest.first(opener_ ? opener_->open(rest, arena_) : rest.size());
-                finish(values, output);
+        const auto saving = layout_->saving(output);
+        while (!has_given_up() && layout_->read(batch_, tally_)) {
+            layout_->cut(batch_, tally_);
+            decode(batch_.values);
+            std::span<Value> rest = batch_.values;
+            do {
+                const std::span<Value> values = rest.first(opener_ ? opener_->open(rest, batch_.results) : rest.size());
+                finish(values, saving ? *saving : output);
                 rest = rest.subspan(values.size());
-            }
+            } while (!rest.empty() && !has_given_up());
+        }
+        if (saving) {
+            saving->finish();
         }
         tally_.report(opener_ && !job_.policy.verifying ? layout_->salvaged() : "", has_given_up());
         if (tally_.total() == 0) {
@@ -74,23 +78,23 @@ private:
     [[nodiscard]] bool has_given_up() const { return opener_ && opener_->has_given_up(); }
 
     void decode(std::span<Value> batch) {
-        decoded_.release();
         if (const auto& side = conversion_.read) {
-            decode_values(batch, side->encoding, side->format != &raw::format, decoded_, tally_);
+            decode_values(batch, side->encoding, side->format != &raw::format, batch_.arena, tally_);
         }
     }
 
     void finish(std::span<Value> values, Sink& output) {
+        layout_->review(values, batch_, tally_);
         if (sealer_) {
-            sealer_->seal(values, arena_);
-            encode_values(values, conversion_.written->encoding(), arena_);
+            sealer_->seal(values, batch_.results);
+            encode_values(values, conversion_.written->encoding(), batch_.results);
         }
-        const ByteView text = job_.policy.verifying ? ByteView{} : layout_->join(values, arena_);
+        const ByteView text = job_.policy.verifying ? ByteView{} : layout_->join(values, batch_, tally_);
         tally_.count(values);
         if (tally_.failures() == 0 || job_.policy.salvaging) {
             output.write(text);
         }
-        arena_.release();
+        batch_.results.release();
     }
 
     void note_no_values() const {
@@ -109,8 +113,7 @@ private:
     std::unique_ptr<Layout> layout_;
     std::unique_ptr<Opener> opener_;
     std::optional<Sealer> sealer_;
-    Arena decoded_; // for a batch
-    Arena arena_;   // for as much of it as the opener takes at once
+    Batch batch_;
 };
 
 const Format* usual_to_write(const Settings& settings, bool is_embedded) {
@@ -122,21 +125,13 @@ const Format* usual_to_write(const Settings& settings, bool is_embedded) {
 
 } // namespace
 
-const Setting* layout_of(const Settings& settings) {
-    for (const Setting* layout : {&lines, &embedded}) {
-        if (settings.has(*layout)) {
-            return layout;
-        }
-    }
-    return nullptr;
-}
-
 Work work_for(const Settings& call, const Terms* read, const Terms* written) {
-    call.allow_one_of({&lines, &embedded});
     const auto conversion = std::make_shared<Conversion>();
     conversion->is_embedded = call.has(embedded);
-    conversion->zero_ended = call.has(null);
-    const Setting& layout = conversion->is_embedded ? embedded : lines;
+    conversion->layout =
+        layout_for(call, read != nullptr ? &read->settings : nullptr, written != nullptr ? &written->settings : nullptr,
+                   {read == nullptr, written == nullptr});
+    const Setting& layout = *layout_of(call);
     if (read != nullptr) {
         check_side(read->settings, layout);
         conversion->read.emplace(*read, conversion->is_embedded ? &jasypt::format : nullptr);
@@ -148,8 +143,9 @@ Work work_for(const Settings& call, const Terms* read, const Terms* written) {
             read != nullptr ? conversion->read->format : usual_to_write(written->settings, conversion->is_embedded);
         conversion->written.emplace(*written, read, usual);
     }
-    return [conversion](std::string_view /*path*/, Source& input, Sink& output, const Job& reading,
-                        const Job& writing) { return FileRun(*conversion, input, reading, writing).run(output); };
+    return [conversion](std::string_view path, Source& input, Sink& output, const Job& reading, const Job& writing) {
+        return FileRun(*conversion, path, input, reading, writing).run(output);
+    };
 }
 
 } // namespace lanecrypt::values

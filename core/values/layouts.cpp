@@ -1,0 +1,38 @@
+#include "values/layouts.hpp"
+
+namespace lanecrypt::values {
+
+const Setting* layout_of(const Settings& settings) {
+    for (const Setting* layout : {&lines, &embedded, &column}) {
+        if (settings.has(*layout)) {
+            return layout;
+        }
+    }
+    return nullptr;
+}
+
+LayoutMaker layout_for(const Settings& call, const Settings* read, const Settings* written, Shape shape) {
+    call.allow_one_of({&lines, &embedded, &column});
+    if (call.has(column)) {
+        return csv_layout(call, read, written, shape);
+    }
+    for (const Settings* side : {read, written}) {
+        for (const Setting* named : {&iv_column, &aad_column}) {
+            if (side != nullptr && side->has(*named)) {
+                throw Refusal(Failure::usage, {Phrase(*named).on(side->side), " is for CSV"},
+                              {"name the values with ", Phrase(column).on(Side::main)});
+            }
+        }
+    }
+    return call.has(embedded) ? embedded_layout(shape) : line_layout(shape, call.has(null), read);
+}
+
+bool holds_values(const Settings& call, std::string_view path, Source& input, bool reads_plaintext) {
+    Reader reader(input);
+    if (call.has(embedded)) {
+        return holds_marks(path, reader, reads_plaintext);
+    }
+    return !call.has(column) || holds_columns(call, reader);
+}
+
+} // namespace lanecrypt::values
