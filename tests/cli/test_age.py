@@ -174,7 +174,9 @@ def test_openpgp_keys_are_left_to_that_format(key):
     [
         (("-r", "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5"), "SSH key"),
         (("-r", PLUGIN_RECIPIENT), "plugin"),
-        (("-r", "age1pq1x34nzsvr0"), "post-quantum"),
+        (("-r", "age1pq1x34nzsvr0"), "mistyped"),
+        (("-r", RECIPIENT.replace("z", "Z", 1)), "mixes capital"),
+        (("-r", RECIPIENT.replace("age", "AGE")), "mixes capital"),
         (("-r", RECIPIENT[:-1]), "mistyped"),
         (("-r", RECIPIENT.replace("l", "1")), "mistyped"),
         (("-r", "age1" + "q" * 52 + "5cu47z"), "low order"),
@@ -204,12 +206,53 @@ def test_mistakes_in_writing(args, cause):
         (RECIPIENT, "public"),
         (f"#\r\n\r\n{IDENTITY[:-1]}Y", "line 3 of me.txt is mistyped"),
         (KEY, "neither"),
+        (IDENTITY.replace("AGE", "age"), "mixes capital"),
     ],
 )
 def test_mistakes_in_an_identity(text, cause):
     write("me.txt", text)
     message = refusal("decrypt", *ME, given=made(my_stanza()), status=2)
     assert cause in message and IDENTITY[16:40] not in message and KEY not in message
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        b"-----BEGIN OPENSSH PRIVATE KEY-----\nb3BlbnNzaC1rZXk=\n-----END OPENSSH PRIVATE KEY-----\n",
+        b"-----BEGIN PRIVATE KEY-----\nMC4CAQAwBQ==\n-----END PRIVATE KEY-----\n",
+        b"AGE-PLUGIN-YUBIKEY-1QQQQ\n",
+        b"\x30\x82" + noise(900) + b"\n",
+    ],
+    ids=["ssh", "pem", "plugin", "der"],
+)
+def test_a_key_of_another_kind_beside_one_that_fits(other):
+    data = for_me(b"text")
+    write("other", other)
+    assert run("decrypt", "-i", "other", *ME, given=data).stdout == b"text"
+    assert run("decrypt", "-i", write("both", other + IDENTITY.encode()), given=data).stdout == b"text"
+    assert "line 1 of both" in refusal("encrypt", "-i", "both", status=2)
+
+
+def test_too_many_pairs_are_refused_before_any_is_tried():
+    write("many.txt", f"{IDENTITY}\n" * 1000)
+    assert "pairs to try" in refusal("decrypt", "-i", "many.txt", given=made(my_stanza() * 1000), status=1)
+    assert run("decrypt", "-i", "many.txt", given=made(my_stanza() * 32)).stdout == b"text"
+
+
+@pytest.mark.parametrize("mark", ["> ", ">", "> > ", " >> "])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_armour_quoted_in_a_reply(mark, line_end):
+    quoted = "".join(mark + line + line_end for line in for_me(noise(100_000), "-a").decode().splitlines())
+    reply = f"On Monday, Ann wrote:{line_end}{quoted}{mark}{line_end}Thanks{line_end}"
+    assert opened(quoted.encode()).stdout == opened(reply.encode()).stdout == noise(100_000)
+    assert "second" in refusal("verify", *ME, given=(reply + quoted).encode(), status=1)
+
+
+def test_libgcrypt_in_fips_mode_withholds_nothing():
+    fips = {"LIBGCRYPT_FORCE_FIPS_MODE": "1"}
+    assert opened(for_me(noise(100_000)), env=fips).stdout == noise(100_000)
+    assert opened(run("encrypt", "-r", RECIPIENT, given=noise(100_000), env=fips).stdout).stdout == noise(100_000)
+    assert "damaged" in refusal("verify", *ME, given=flipped(for_me(b"text"), -1), env=fips, status=1)
 
 
 def test_the_recipients_that_a_file_wants_are_named():

@@ -12,6 +12,7 @@ from pathlib import Path
 import pgp_packets as pgp
 import pytest
 from conftest import listing, noise, refusal, run, write
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from foreign import (
     PASSPHRASE,
     converted,
@@ -29,6 +30,7 @@ from pgp_tools import CIPHERS, gnupg, rnp
 PLAIN = prose(3000)
 LITERAL = pgp.literal(PLAIN)
 UNCHECKED = "--allow-unauthenticated"
+LUCKY = "word16514"
 
 
 @pytest.fixture(scope="module")
@@ -173,6 +175,61 @@ def test_a_saved_mail(encoding, attached):
     assert decrypt(mail.as_bytes()).stdout == PLAIN
 
 
+@pytest.mark.parametrize("mark", [b"> ", b">", b"> > ", b" >> "])
+def test_armour_quoted_in_a_reply(mark):
+    quoted = b"".join(mark + line for line in pgp.armored(pgp.message(LITERAL)).splitlines(keepends=True))
+    reply = b"On Monday, Ann wrote:\n" + quoted + b"\nThanks\n"
+    for form in (quoted, reply, reply.replace(b"\n", b"\r\n")):
+        assert decrypt(form).stdout == PLAIN
+    assert decrypt(reply + pgp.armored(pgp.message(pgp.literal(b"the answer")))).stdout == b"the answer"
+    assert "second" in refused(reply + quoted)
+
+
+SIGNED = pgp.message(pgp.packet(2, b"\x04\x00" + noise(70)) + LITERAL)
+
+
+def test_a_signature_is_not_verified():
+    assert "doesn't check signatures" in with_passphrase("verify", given=SIGNED, status=1, runner=refusal)
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (SIGNED, "a signature"),
+        (b"Dear Ann,\n" + pgp.armored(pgp.message(LITERAL)), "text around"),
+        (pgp.armored(pgp.message(LITERAL)) + b"Bob\n", "text around"),
+        (b"\n" + pgp.armored(pgp.message(LITERAL)) + b" \r\n", None),
+    ],
+    ids=["signed", "text before", "text after", "blank lines"],
+)
+def test_an_input_that_holds_more_is_not_removed(data, words):
+    done = with_passphrase("decrypt", write("a.asc", data), "--remove-input", status=None)
+    assert (done.returncode != 0) == Path("a.asc").exists() == bool(words) and (words or "") in done.messages
+
+
+@pytest.mark.parametrize("block", [8, 16])
+@pytest.mark.parametrize("size", [5, 300_000])
+def test_what_pgcrypto_left_unencrypted(block, size):
+    hashed = pgp.prefix(block) + pgp.literal(prose(size)) + b"\xd3\x14"
+    data = pgp.passphrase_packet() + pgp.packet(18, b"\x01" + hashed + hashlib.sha1(hashed).digest())
+    assert "in the clear" in refused(data) and facts(data)["in_the_clear"] and not facts(data)["authenticated"]
+    assert decrypt(data, "--accept-doubtful", passphrase="any").stdout == prose(size)
+
+
+def test_a_listed_passphrase_that_passes_the_check_bytes_by_luck():
+    start = pgp.cfb(pgp.salted_key(), pgp.prefix())
+
+    def passes(word):
+        prefix = Cipher(algorithms.AES(pgp.salted_key(word)), modes.CFB(bytes(16))).decryptor().update(start)
+        return prefix[14:16] == prefix[16:]
+
+    assert passes(LUCKY)
+    write("known.txt", f"{LUCKY}\n{PASSPHRASE}\n")
+    assert run("decrypt", "--passphrases", "known.txt", given=pgp.message(LITERAL)).stdout == PLAIN
+    unchecked = pgp.passphrase_packet() + pgp.without_mdc(LITERAL)
+    assert "wrong passphrase" in refused(unchecked, UNCHECKED, passphrase=LUCKY, status=4)
+
+
 def test_what_gpg_enarmors(gpg):
     assert decrypt(gpg("--enarmor", given=pgp.message(LITERAL))).stdout == PLAIN
     assert "not an encrypted message" in refused(gpg("--enarmor", given=PLAIN))
@@ -219,8 +276,7 @@ def test_no_mdc_needs_consent_before_any_prompt():
     data = pgp.passphrase_packet() + pgp.without_mdc(LITERAL)
     assert UNCHECKED in refusal("decrypt", given=data, status=1)
     done = decrypt_file(data, UNCHECKED)
-    assert "input.bin" in done.messages
-    assert done.stdout == PLAIN and done.messages.count("no integrity check") == 1
+    assert (done.stdout, done.messages) == (PLAIN, "")
     assert "truncated" in refused(data[:-1], UNCHECKED)
     assert "no integrity check" in with_passphrase("verify", given=data, status=1, runner=refusal)
 
@@ -229,10 +285,20 @@ def test_no_mdc_needs_consent_before_any_prompt():
 def test_version_6(mode):
     for size in (0, 56, 57, 120):  # the packets end inside a chunk, and with one
         assert decrypt(pgp.message_6(pgp.literal(noise(size)), mode)).stdout == noise(size)
-    for exponent in (6, 13, 16):
+    for exponent in (6, 13, 16, 17):
         data = pgp.message_6(pgp.literal(noise(1_200_001)), mode, exponent, pgp.partial_packet)
         assert decrypt_file(data).stdout == noise(1_200_001)
     assert "wrong passphrase" in refused(data, passphrase="wrong", status=4)
+
+
+@pytest.mark.parametrize("exponent", [12, 17])
+def test_a_message_that_ends_beside_a_segment(exponent):
+    for size in range(262_144 - 48, 262_144 + 24, 7):
+        assert decrypt(pgp.message_6(pgp.literal(noise(size)), pgp.OCB, exponent)).stdout == noise(size)
+
+
+def test_chunks_too_long_for_memory():
+    assert decrypt_file(pgp.message_6(pgp.literal(noise(8_400_000)), pgp.OCB, 17)).stdout == noise(8_400_000)
 
 
 def test_chunks_cannot_be_moved_or_dropped():
@@ -268,7 +334,7 @@ def test_every_change_and_truncation_is_refused(build):
     assert "trailing data" in refused(data + b"\0")
 
 
-@pytest.mark.parametrize(("build", "check"), [(pgp.message, "MDC"), (partial(pgp.message_6, exponent=10), "AEAD")])
+@pytest.mark.parametrize(("build", "check"), [(pgp.message, "MDC"), (partial(pgp.message_6, exponent=17), "AEAD")])
 def test_nothing_is_released_before_the_check_holds(build, check):
     data = flipped(build(pgp.literal(noise(3_000_000))), -1)
     assert check in refused(data, UNCHECKED, env={"TMPDIR": "."})
@@ -276,6 +342,17 @@ def test_nothing_is_released_before_the_check_holds(build, check):
     assert listing() == []
     assert decrypt_file(data, status=1).stdout == b""
     assert check in with_passphrase("verify", "input.bin", status=1, runner=refusal)
+
+
+@pytest.mark.parametrize("exponent", [10, 16])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_chunk_is_released_once_its_tag_holds(exponent, threads):
+    plain, damage = noise(9_000_000), 8_500_000
+    data = pgp.message_6(pgp.literal(plain), pgp.OCB, exponent)
+    for spoilt in (flipped(data, damage), data[:damage]):
+        done = decrypt(spoilt, "-j", threads, status=1, env={"TMPDIR": "absent"})
+        assert plain.startswith(done.stdout) and 8_000_000 < len(done.stdout) < damage - damage % (64 << exponent)
+    assert decrypt(data, "-j", threads, env={"TMPDIR": "absent"}).stdout == plain
 
 
 def test_a_failed_check_says_nothing_of_the_plaintext():
@@ -314,13 +391,19 @@ def test_what_is_within_the_limits():
     assert decrypt(pgp.passphrase_packet("other", noise(16)) * 15 + pgp.message(LITERAL)).stdout == PLAIN
 
 
-def test_only_nested_compression_has_a_limit_of_its_own():
-    zeros = pgp.literal(bytes(30_000_000))
-    with_passphrase("verify", given=pgp.message(pgp.compressed(zeros, 3)))
-    bomb = pgp.message(pgp.compressed(pgp.compressed(pgp.compressed(zeros))))
-    assert "--max-output" in refused(bomb, "-o", "plain")
-    assert listing() == []
-    with_passphrase("verify", "--max-output", 30_000_000, given=bomb)
+def bomb(start):
+    """A packet of open length with 1.1 GiB of zeros. After a full flush, a deflate block stands alone."""
+    squeezer = zlib.compressobj(wbits=-15)
+    first, block = (squeezer.compress(part) + squeezer.flush(zlib.Z_FULL_FLUSH) for part in (start, bytes(1 << 20)))
+    return pgp.message(pgp.compressed(pgp.packet(8, b"\x01" + first + block * 1100 + squeezer.flush())))
+
+
+def test_the_limit_on_expansion():
+    zeros = bomb(pgp.literal(b"", frame=OPEN_ENDED))
+    skipped = bomb(LITERAL + pgp.old_packet(10, b"", length_type=3))
+    for data, options in ((zeros, ()), (skipped, ()), (skipped, ("--max-output", "1M"))):
+        assert "--max-output" in with_passphrase("verify", *options, given=data, status=1, runner=refusal)
+    with_passphrase("verify", "--max-output", "2G", given=zeros)
 
 
 BAD_CONTENTS = {

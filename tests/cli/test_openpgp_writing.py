@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from conftest import KEY, listing, noise, refusal, run, write
+from conftest import KEY, listing, noise, refusal, write
 from foreign import decrypt, encrypt, facts, with_passphrase
 from pgp_tools import CIPHERS, gnupg, rnp
 
@@ -57,9 +57,9 @@ def test_the_defaults_and_that_no_two_messages_are_alike():
     assert (found["cipher"], found["integrity"], found["kdf"]) == ("aes-256", "mdc", "s2k3-sha256:65011712")
 
 
-def test_a_passphrase_file_that_gpg_would_read_otherwise(gpg):
-    done = run("encrypt", *OPENPGP, "--passphrase-file", write("saved", "correct horse\r\n"), given=b"text")
-    assert gpg("--decrypt", given=done.stdout) == b"text" and "CR" in done.messages
+@pytest.mark.parametrize("saved", [b"word\r\n", b"\xef\xbb\xbfword\n"])
+def test_a_passphrase_file_that_gpg_would_read_otherwise(saved):
+    assert "LF" in refusal("encrypt", *OPENPGP, "--passphrase-file", write("saved", saved), status=2)
 
 
 @pytest.mark.parametrize(

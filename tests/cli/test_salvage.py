@@ -64,6 +64,22 @@ def test_a_cut_between_chunks_and_an_addition_are_told_apart():
     assert longer.stdout == PLAIN and "other data follows" in longer.messages
 
 
+@pytest.mark.parametrize("options", [(), ("-c", "3des", "-m", "cbc")])
+@pytest.mark.parametrize("lost", [[], [19]])
+def test_the_zeros_of_dd_conv_sync_cost_nothing(options, lost):
+    damaged = sealed(*options)
+    for chunk in lost:
+        damaged[stored_at(chunk) : stored_at(chunk) + 512] = bytes(512)
+    done = salvaged(damaged + bytes(-len(damaged) % (1 << 20)))
+    assert done.stdout == without(lost) and "other data follows" in done.messages
+
+
+def test_a_stray_character_in_armour_costs_nothing_before_it():
+    text = sealed("-a")
+    at = len(text) * 3 // 4
+    assert salvaged(text[:at] + b"*" + text[at:]).stdout[: 14 * CHUNK] == PLAIN[: 14 * CHUNK]
+
+
 def test_the_error_suggests_it_and_then_a_file_is_kept():
     damaged = sealed()
     damaged[stored_at(1)] ^= 1

@@ -9,7 +9,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const ByteView file(data, size);
     const auto decoded = age::decode_bech32("age1", text_of(age::encode_bech32("AGE1", file).view()));
     fuzz::require(decoded && std::ranges::equal(decoded->view(), file), "Bech32 decodes again");
-    fuzz::failure_of([&] { age::identities_in(file, "the file"); });
+    age::Identities identities;
+    fuzz::failure_of([&] { age::add_identities(file, "the file", identities); });
     fuzz::failure_of([&] {
         std::string letters = lower_case(text_of(file));
         std::erase(letters, '\0'); // of UTF-16

@@ -1,7 +1,7 @@
 // The sealed payload. The input chooses a layout and a range, and then either edits an honest file or, holding the
 // key, tags a last chunk of its own. That reaches the code behind the tag check.
 #include "engine/registry.hpp"
-#include "formats/sealed/chunks.hpp"
+#include "formats/sealed/payload.hpp"
 #include "formats/sealed/sealed.hpp"
 #include "stream/pipeline.hpp"
 #include "support/fuzz.hpp"
@@ -34,8 +34,7 @@ public:
         payload_key_ = header.payload_key(file_key);
         MemorySink chunks;
         ThreadBudget threads(1);
-        Pipeline sealer(sealed::Payload{layout, std::make_shared<Secret>(payload_key_.view()), {}}.sealing_plan(),
-                        chunks, threads);
+        Pipeline sealer(sealed::payload_chunks(layout, payload_key_.view()).sealing_plan(), chunks, threads);
         sealer.write(plain);
         sealer.finish();
         payload = chunks.bytes;

@@ -36,7 +36,8 @@ Bytes mac_of(ByteView header) { return hmac_sha256(wrapping_keys(header).view().
 void check_unwrapping(const sealed::Header& header, Keyring& keys) {
     const ByteView bytes = header.bytes();
     Secret file_key;
-    const auto failure = failure_of([&] { file_key = header.unwrap(keys, 0); });
+    ThreadBudget threads(1);
+    const auto failure = failure_of([&] { file_key = header.unwrap({keys, threads}, 0); });
     if (header.cost()) {
         require(failure == Failure::data, "a cost over the cap is refused");
     } else if (!std::ranges::equal(mac_of(bytes), bytes.subspan(mac_at, 32))) {

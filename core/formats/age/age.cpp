@@ -36,13 +36,14 @@ std::vector<Recipient> recipients_in_file(const std::string& path) {
     }
     std::vector<Recipient> found = recipients_in(text.view(), name);
     if (found.empty()) {
-        throw Error(Failure::usage, name + " holds no recipient", "put one on each line");
+        throw Error(Failure::usage, name + " holds no recipient",
+                    file.size() ? "put one on each line"
+                                : "put one on each line, and not in a pipe if outputs are read back");
     }
     return found;
 }
 
-// Empty if the file is for a passphrase.
-std::vector<Recipient> recipients_of(const Settings& settings, Keyring& keys) {
+std::vector<Recipient> recipients_named(const Settings& settings) {
     std::vector<Recipient> recipients;
     const auto given = settings.all(recipient);
     for (const std::string& text : given) {
@@ -52,6 +53,12 @@ std::vector<Recipient> recipients_of(const Settings& settings, Keyring& keys) {
     for (const std::string& path : settings.all(recipients_file)) {
         std::ranges::copy(recipients_in_file(path), std::back_inserter(recipients));
     }
+    return recipients;
+}
+
+// Empty if the file is for a passphrase.
+std::vector<Recipient> recipients_of(const Settings& settings, Keyring& keys) {
+    std::vector<Recipient> recipients = recipients_named(settings);
     Unlocker identities(keys, kdf_memory_cap(settings));
     const bool by_public_key = !recipients.empty() || keys.holds(Keyring::Kind::identity);
     if (by_public_key && keys.holds(Keyring::Kind::passphrase) && !identities.needs_passphrase()) {
@@ -64,6 +71,12 @@ std::vector<Recipient> recipients_of(const Settings& settings, Keyring& keys) {
     std::ranges::copy(identities.own_recipients(keys), std::back_inserter(recipients));
     if (recipients.size() > most_stanzas) {
         throw Error(Failure::usage, concat("there are over ", most_stanzas, " recipients"), "give fewer");
+    }
+    if (std::ranges::adjacent_find(recipients, std::not_equal_to{}, &Recipient::is_post_quantum) != recipients.end()) {
+        throw Error(Failure::usage,
+                    "post-quantum and classic recipients can't be mixed, as the classic one would leave the file open "
+                    "to a quantum computer",
+                    "give keys of one kind, or write a file for each");
     }
     return recipients;
 }
@@ -121,8 +134,8 @@ Decrypter decrypter(const Settings& settings, Keyring& keys) {
     const bool chose_scheme =
         std::ranges::any_of(scheme_settings, [&](const Setting* choice) { return settings.has(*choice); });
     return [chose_scheme, range = ByteRange::of(settings),
-            unlocker = std::make_shared<Unlocker>(keys, kdf_memory_cap(settings))](Reader& input, Sink& output,
-                                                                                   const Job& job) {
+            unlocker = std::make_shared<Unlocker>(keys, kdf_memory_cap(settings), recipients_named(settings))](
+               Reader& input, Sink& output, const Job& job) {
         const Secret file_key = unlocker->file_key(Header::read(input), job);
         if (chose_scheme) {
             job.notes.warn("age always uses ChaCha20-Poly1305, so the options for cipher and mode are ignored");
@@ -132,8 +145,10 @@ Decrypter decrypter(const Settings& settings, Keyring& keys) {
     };
 }
 
+// The recipients stay, so that only their own identities count: an old one would make an old file look done.
 void reading_back(Settings& written, Keyring& keys) {
-    if ((written.has(recipient) || written.has(recipients_file)) && !keys.holds(Keyring::Kind::identity)) {
+    const std::vector<Recipient> recipients = recipients_named(written);
+    if (!recipients.empty() && !Unlocker(keys, kdf_memory_cap(written), recipients).has_wanted_identity(keys)) {
         throw Refusal(Failure::usage, "each output must be read back, which a recipient alone doesn't allow",
                       {"give that recipient's identity with ", Brief{setting::identity}, " too"});
     }
@@ -161,6 +176,12 @@ Facts inspect(Reader& input) {
 }
 
 } // namespace
+
+NewIdentity new_identity(const Settings& settings) {
+    settings.allow_one_of({&setting::cipher, &setting::format}, "an age identity has no choice of cipher");
+    const Identity identity = Identity::random(settings.has(post_quantum));
+    return {identity_file(identity), text_of_recipient(identity.recipient)};
+}
 
 const Format format{.name = "age",
                     .suffix = ".age",

@@ -11,4 +11,11 @@ inline constexpr Setting post_quantum{"pq", "a post-quantum key"};
 
 extern const Format format;
 
+struct NewIdentity {
+    Secret file; // its text
+    std::string recipient;
+};
+
+NewIdentity new_identity(const Settings& settings);
+
 } // namespace lanecrypt::age

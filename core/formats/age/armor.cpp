@@ -1,7 +1,8 @@
 #include "formats/age/armor.hpp"
 
 #include "codec/base64.hpp"
-#include "formats/age/canonical_base64.hpp"
+#include "formats/age/header.hpp"
+#include "formats/common/armor_text.hpp"
 
 #include <algorithm>
 
@@ -11,11 +12,13 @@ namespace {
 constexpr std::string_view begin_line = "-----BEGIN AGE ENCRYPTED FILE-----";
 constexpr std::string_view end_line = "-----END AGE ENCRYPTED FILE-----";
 constexpr std::string_view white_space = " \t\r\n";
+constexpr std::size_t bytes_in_line = line_length / 4 * 3;
 constexpr std::size_t most_white_space = 64 * kibibyte;
 
-class ArmorSource final : public PieceSource {
+class ArmorSource final : public ArmorReader {
 public:
-    using PieceSource::PieceSource;
+    // Only a reply may have other text around the armour.
+    ArmorSource(TextLayers text, bool in_reply) : ArmorReader(std::move(text)), in_reply_(in_reply) {}
 
 private:
     enum class Next : std::uint8_t { begin, data, end, nothing };
@@ -34,6 +37,12 @@ private:
     }
 
     void read_begin_line() {
+        if (in_reply_) {
+            const std::string_view start = text_of(input_.peek(FileStart::size_if_named));
+            const std::string_view before = start.substr(0, find_marker(start, begin_line));
+            line_ += static_cast<std::uint64_t>(std::ranges::count(before, '\n'));
+            skip_text(before.size());
+        }
         skip_white_space();
         if (!take_line(begin_line)) {
             refuse(concat("isn't ", begin_line), "age allows no other text, so keep only the lines from BEGIN to END");
@@ -52,7 +61,7 @@ private:
             line.remove_suffix(line.ends_with('\r') ? 1 : 0);
             const auto more = line.empty() || line.size() > line_length || line.starts_with('-')
                                   ? std::nullopt
-                                  : decode_canonical(line, Padded::yes, &decoded_[size]);
+                                  : decode_canonical_base64(line, Padded::yes, &decoded_[size]);
             if (!more) {
                 break;
             }
@@ -76,6 +85,9 @@ private:
             refuse(next_ == Next::end ? concat("follows a short line, but isn't ", end_line)
                                       : "is neither the END line nor plain base64 of at most 64 characters",
                    "it may have been changed in copying");
+        }
+        if (in_reply_) {
+            skip_last_text({&begin_line, 1});
         }
         skip_white_space();
         if (!input_.peek(1).empty()) {
@@ -113,6 +125,7 @@ private:
         throw Error(Failure::data, concat("bad age armour: line ", line_, " ", problem), fix);
     }
 
+    bool in_reply_;
     Next next_ = Next::begin;
     std::uint64_t line_ = 1;
     Bytes decoded_;
@@ -140,6 +153,11 @@ private:
     bool begun_ = false;
 };
 
+bool is_in_reply(std::string_view start) {
+    return find_marker(start, begin_line) == std::string_view::npos &&
+           find_marker(start, begin_line, Quoting::reply) != std::string_view::npos;
+}
+
 } // namespace
 
 // Text before the first line isn't allowed, but the reader can say so better than "unrecognised" would.
@@ -147,10 +165,19 @@ bool is_armored(FileStart text) {
     const std::string_view start = text_of(text.bytes);
     const std::size_t at = start.find(begin_line);
     return at != std::string_view::npos &&
-           (text.named || at == start.find_first_not_of(white_space) || start[at - 1] == '\n');
+           (text.named || at == start.find_first_not_of(white_space) || start[at - 1] == '\n' || is_in_reply(start));
 }
 
-std::unique_ptr<Source> remove_armor(Reader& text) { return std::make_unique<ArmorSource>(text); }
+std::unique_ptr<Source> remove_armor(Reader& text) {
+    const bool is_first = text_of(text.peek(begin_line.size())) == begin_line;
+    const bool in_reply = !is_first && is_in_reply(text_of(text.peek(FileStart::size_if_named)));
+    TextLayers layers(text);
+    if (in_reply) {
+        layers.add<UnquotedSource>();
+    }
+    return std::make_unique<ArmorSource>(std::move(layers), in_reply);
+}
+
 std::unique_ptr<Stage> add_armor(Sink& output) { return std::make_unique<ArmorSink>(output); }
 
 } // namespace lanecrypt::age

@@ -1,4 +1,5 @@
 // age's armour: strict PEM, in which a file has one spelling but for line ends and the white space around it.
+// It is also read where a reply quotes it.
 #pragma once
 
 #include "formats/common/format.hpp"

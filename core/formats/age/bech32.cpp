@@ -52,11 +52,10 @@ Byte letter_for(unsigned digit, ByteView alphabet) {
 }
 
 // 32 or more for a letter that isn't in the alphabet.
-unsigned digit_for(Byte letter) {
+unsigned digit_for(Byte letter, ByteView alphabet) {
     unsigned digit = 32;
-    for (unsigned i = 0; i < small_letters.size(); ++i) {
-        digit ^= (32 ^ i) &
-                 (mask_if_equal(letter, bytes_of(small_letters)[i]) | mask_if_equal(letter, bytes_of(capitals)[i]));
+    for (unsigned i = 0; i < alphabet.size(); ++i) {
+        digit ^= (32 ^ i) & mask_if_equal(letter, alphabet[i]);
     }
     return digit;
 }
@@ -87,9 +86,13 @@ Secret encode_bech32(std::string_view label, ByteView bytes) {
 }
 
 std::optional<Secret> decode_bech32(std::string_view label, std::string_view text) {
-    if (text.size() < label.size() + checksum_digits || lower_case(text.substr(0, label.size())) != lower_case(label)) {
+    const std::string_view start = text.substr(0, label.size());
+    const bool is_small = start == lower_case(label);
+    if (text.size() < label.size() + checksum_digits || lower_case(start) != lower_case(label) ||
+        (!is_small && start.find_first_of("abcdefghijklmnopqrstuvwxyz") != std::string_view::npos)) {
         return std::nullopt;
     }
+    const ByteView alphabet = bytes_of(is_small ? small_letters : capitals);
     const ByteView letters = bytes_of(text.substr(label.size()));
     const std::size_t digits = letters.size() - checksum_digits;
     Secret bytes(5 * digits / 8);
@@ -99,7 +102,7 @@ std::optional<Secret> decode_bech32(std::string_view label, std::string_view tex
     unsigned pending = 0;
     unsigned pending_bits = 0;
     for (std::size_t i = 0; i < letters.size(); ++i) {
-        const unsigned digit = digit_for(letters[i]);
+        const unsigned digit = digit_for(letters[i], alphabet);
         strays |= digit / 32;
         checksum.add(digit);
         if (i < digits) {

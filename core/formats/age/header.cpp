@@ -1,6 +1,6 @@
 #include "formats/age/header.hpp"
 
-#include "formats/age/canonical_base64.hpp"
+#include "codec/base64.hpp"
 #include "keys/hmac.hpp"
 
 #include <algorithm>
@@ -8,13 +8,8 @@
 namespace lanecrypt::age {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::string_view magic = "age-encryption.org/";
 constexpr std::string_view version_line = "age-encryption.org/v1";
-// What Windows PowerShell's > makes of the magic.
-constexpr std::string_view magic_in_utf16 = "\xff\xfe"
-                                            "a\0g\0e\0-\0e\0n\0c\0"sv;
 constexpr std::string_view stanza_mark = "-> ";
 constexpr std::string_view mac_mark = "--- ";
 constexpr std::size_t mac_size = 32;
@@ -62,8 +57,8 @@ private:
 
 void read_version(Reader& input, Lines& lines) {
     const std::string_view start = text_of(input.peek(version_line.size() + 1));
-    if (start.starts_with(magic_in_utf16) || start == concat(version_line, "\r")) {
-        throw Error(Failure::data, "this age file was handled as text, as by PowerShell's > or FTP, which ruins it",
+    if (start == concat(version_line, "\r")) {
+        throw Error(Failure::data, "this age file was handled as text, as by FTP or an editor, which ruins it",
                     "copy it again as binary, or have it sent in armour");
     }
     if (start.empty() || !magic.starts_with(start.substr(0, magic.size()))) {
@@ -110,9 +105,14 @@ void refuse_header(std::size_t line, const std::string& problem) {
                 "restore the file from another copy");
 }
 
-bool starts_as_age(FileStart start) {
-    return text_of(start.bytes).starts_with(magic) || text_of(start.bytes).starts_with(magic_in_utf16);
+std::optional<Bytes> decode_unpadded(std::string_view text) {
+    Bytes bytes(Base64Decoder::most_decoded(text.size()));
+    const auto size = decode_canonical_base64(text, Padded::no, bytes.data());
+    bytes.resize(size.value_or(0));
+    return size ? std::optional(std::move(bytes)) : std::nullopt;
 }
+
+bool starts_as_age(FileStart start) { return text_of(start.bytes).starts_with(magic); }
 
 Header Header::read(Reader& input) {
     Lines lines(input);
@@ -148,13 +148,13 @@ std::string header_for(const std::vector<Stanza>& stanzas, ByteView file_key) {
     for (const Stanza& stanza : stanzas) {
         text +=
             concat(stanza_mark, stanza.type, stanza.arguments.empty() ? "" : " ", join(stanza.arguments, " "), "\n");
-        const std::string body = encode_unpadded(stanza.body);
+        const std::string body = base64_of(stanza.body, Padded::no);
         for (std::size_t at = 0; at <= body.size(); at += line_length) {
             text += body.substr(at, line_length) + "\n";
         }
     }
     text += "---";
-    return concat(text, " ", encode_unpadded(mac_of(text, file_key)), "\n");
+    return concat(text, " ", base64_of(mac_of(text, file_key), Padded::no), "\n");
 }
 
 } // namespace lanecrypt::age

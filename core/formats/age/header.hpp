@@ -7,6 +7,8 @@ namespace lanecrypt::age {
 
 inline constexpr std::size_t file_key_size = 16;
 inline constexpr std::size_t most_stanzas = 1024;
+// Of the base64 in a stanza's body, and in armour.
+inline constexpr std::size_t line_length = 64;
 
 // The file key, wrapped for one recipient.
 struct Stanza {
@@ -27,6 +29,8 @@ struct Header {
 };
 
 std::string header_for(const std::vector<Stanza>& stanzas, ByteView file_key);
+// Empty for any spelling but the one that an encoder gives.
+std::optional<Bytes> decode_unpadded(std::string_view text);
 bool starts_as_age(FileStart start);
 [[noreturn]] void refuse_header(std::size_t line, const std::string& problem);
 

@@ -1,7 +1,8 @@
 #include "formats/age/stanzas.hpp"
 
-#include "formats/age/canonical_base64.hpp"
+#include "codec/base64.hpp"
 #include "keys/hmac.hpp"
+#include "keys/kdf.hpp"
 
 #include <sodium.h>
 
@@ -12,26 +13,24 @@ constexpr std::string_view scrypt_type = "scrypt";
 constexpr std::size_t salt_size = 16;
 constexpr unsigned highest_work_factor = 30; // a terabyte
 constexpr std::size_t body_size = file_key_size + crypto_aead_chacha20poly1305_ietf_ABYTES;
-// A wrapping key is used once.
-constexpr std::array<Byte, crypto_aead_chacha20poly1305_ietf_NPUBBYTES> zero_nonce{};
 
-Bytes wrapped(ByteView file_key, const Secret& wrapping_key) {
+Bytes wrapped(ByteView file_key, const Wrapping& wrapping) {
     Bytes body(body_size);
     crypto_aead_chacha20poly1305_ietf_encrypt(body.data(), nullptr, file_key.data(), file_key_size, nullptr, 0, nullptr,
-                                              zero_nonce.data(), wrapping_key.data());
+                                              wrapping.nonce.data(), wrapping.key.data());
     return body;
 }
 
-std::optional<Secret> unwrapped(const Stanza& stanza, const Secret& wrapping_key) {
+std::optional<Secret> unwrapped(const Stanza& stanza, const Wrapping& wrapping) {
     Secret file_key(file_key_size);
     if (crypto_aead_chacha20poly1305_ietf_decrypt(file_key.data(), nullptr, nullptr, stanza.body.data(), body_size,
-                                                  nullptr, 0, zero_nonce.data(), wrapping_key.data()) != 0) {
+                                                  nullptr, 0, wrapping.nonce.data(), wrapping.key.data()) != 0) {
         return std::nullopt;
     }
     return file_key;
 }
 
-// In both kinds of stanza the first argument is base64: a share, or a salt.
+// In each kind of stanza the first argument is base64: a share, or a salt.
 Bytes first_argument(const Stanza& stanza) { return decode_unpadded(stanza.arguments.at(0)).value_or(Bytes{}); }
 
 void check_shape(const Stanza& stanza, std::size_t arguments, std::string_view first, std::size_t first_size) {
@@ -57,53 +56,58 @@ ScryptCost cost_in(const Stanza& stanza) {
 }
 
 // Empty if the other side's point is of low order.
-std::optional<Secret> agreed_key(const Identity& own, ByteView other, ByteView share, ByteView public_key) {
+std::optional<Wrapping> agreed(const Identity& own, ByteView other, ByteView share, ByteView public_key) {
     Secret shared(x25519_size);
     if (crypto_scalarmult_curve25519(shared.data(), own.secret.data(), other.data()) != 0) {
         return std::nullopt;
     }
-    return hkdf_sha256(shared.view(), bytes_of(concat(text_of(share), text_of(public_key))),
-                       bytes_of("age-encryption.org/v1/X25519"), 32);
+    return Wrapping{hkdf_sha256(shared.view(), bytes_of(concat(text_of(share), text_of(public_key))),
+                                bytes_of("age-encryption.org/v1/X25519"), 32)};
 }
 
-// libsodium's scrypt takes three fifths of the time of libcrypto's.
-Secret stretched(ByteView passphrase, ByteView salt, ScryptCost cost) {
-    const std::string label = concat("age-encryption.org/v1/scrypt", text_of(salt));
-    Secret key(32);
-    // One at a time, so that threads don't multiply the memory.
-    static std::mutex turn;
-    const std::scoped_lock lock(turn);
-    if (crypto_pwhash_scryptsalsa208sha256_ll(
-            passphrase.empty() ? key.data() : passphrase.data(), passphrase.size(), bytes_of(label).data(),
-            label.size(), std::uint64_t{1} << cost.work_factor, 8, 1, key.data(), key.size()) != 0) {
-        throw Error(Failure::io, concat("can't get ", cost.mebibytes(), " MiB of memory for scrypt"),
-                    "free some, or use a larger machine");
+// Writes the share. Empty if the key isn't usable.
+std::optional<Wrapping> wrapping_for(const Recipient& recipient, Bytes& share) {
+    if (recipient.is_post_quantum()) {
+        return encapsulate(recipient.key, share);
     }
-    return key;
+    const Identity ephemeral = Identity::random();
+    share = ephemeral.recipient.key;
+    return agreed(ephemeral, recipient.key, share, recipient.key);
+}
+
+Wrapping stretched(ByteView passphrase, ByteView salt, ScryptCost cost) {
+    const std::string label = concat("age-encryption.org/v1/scrypt", text_of(salt));
+    return {scrypt(passphrase, bytes_of(label), std::uint64_t{1} << cost.work_factor, 8, 1, 32)};
 }
 
 } // namespace
 
-Identity::Identity(Secret scalar) : secret(std::move(scalar)) {
-    crypto_scalarmult_curve25519_base(recipient.data(), secret.data());
+bool Recipient::is_usable() const {
+    Bytes share;
+    return wrapping_for(*this, share).has_value();
 }
 
-Identity Identity::random() {
-    Secret scalar(x25519_size);
-    fill_random(scalar.bytes());
-    return Identity(std::move(scalar));
+Identity::Identity(Secret bytes, bool post_quantum) : secret(std::move(bytes)), recipient{Bytes(x25519_size)} {
+    if (post_quantum) {
+        hybrid = std::make_unique<HybridKey>(secret.view());
+        recipient.key = hybrid->public_key();
+    } else {
+        crypto_scalarmult_curve25519_base(recipient.key.data(), secret.data());
+    }
 }
 
-bool is_usable(const Recipient& public_key) {
-    // Every scalar is made a multiple of the cofactor, so any will do.
-    Secret product(x25519_size);
-    return crypto_scalarmult_curve25519(product.data(), public_key.data(), public_key.data()) == 0;
+Identity Identity::random(bool post_quantum) {
+    Secret bytes(x25519_size);
+    fill_random(bytes.bytes());
+    return Identity(std::move(bytes), post_quantum);
 }
 
 std::optional<ScryptCost> check_stanzas(const Header& header) {
     for (const Stanza& stanza : header.stanzas) {
         if (stanza.type == x25519_type) {
             check_shape(stanza, 1, "a share", x25519_size);
+        } else if (stanza.type == hybrid_type) {
+            check_shape(stanza, 1, "a share", hybrid_share_size);
         } else if (stanza.type == scrypt_type) {
             if (header.stanzas.size() > 1) {
                 refuse_header(stanza.line, "is for a passphrase, which must be the only recipient");
@@ -116,25 +120,26 @@ std::optional<ScryptCost> check_stanzas(const Header& header) {
 }
 
 Stanza wrap_for(const Recipient& public_key, ByteView file_key) {
-    const Identity ephemeral = Identity::random();
-    const Secret key = agreed_key(ephemeral, public_key, ephemeral.recipient, public_key).value();
-    return {std::string(x25519_type), {encode_unpadded(ephemeral.recipient)}, wrapped(file_key, key)};
+    Bytes share;
+    const Wrapping wrapping = wrapping_for(public_key, share).value();
+    return {std::string(public_key.stanza_type()), {base64_of(share, Padded::no)}, wrapped(file_key, wrapping)};
 }
 
 Stanza wrap_under(ByteView passphrase, ScryptCost cost, ByteView file_key) {
     const Bytes salt = random_bytes(salt_size);
     return {std::string(scrypt_type),
-            {encode_unpadded(salt), concat(cost.work_factor)},
+            {base64_of(salt, Padded::no), concat(cost.work_factor)},
             wrapped(file_key, stretched(passphrase, salt, cost))};
 }
 
 std::optional<Secret> unwrap_with(const Identity& identity, const Header& header) {
     for (const Stanza& stanza : header.stanzas) {
-        if (stanza.type != x25519_type) {
+        if (stanza.type != identity.recipient.stanza_type()) {
             continue;
         }
         const Bytes share = first_argument(stanza);
-        const auto key = agreed_key(identity, share, share, identity.recipient);
+        const auto key = identity.hybrid ? identity.hybrid->decapsulate(share)
+                                         : agreed(identity, share, share, identity.recipient.key);
         if (!key) {
             refuse_header(stanza.line, "holds a share of low order, which hides nothing");
         }

@@ -1,27 +1,36 @@
-// The two ways to wrap a file key: for an X25519 public key, and under a passphrase.
+// The ways to wrap a file key: for an X25519 or a post-quantum public key, and under a passphrase.
 #pragma once
 
 #include "formats/age/header.hpp"
-
-#include <array>
+#include "formats/age/hybrid.hpp"
 
 namespace lanecrypt::age {
 
 inline constexpr std::size_t x25519_size = 32;
 inline constexpr std::string_view x25519_type = "X25519";
 
-using Recipient = std::array<Byte, x25519_size>;
+inline constexpr std::string_view hybrid_type = "mlkem768x25519";
 
-struct Identity {
-    explicit Identity(Secret scalar);
-    static Identity random();
+struct Recipient {
+    Bytes key;
 
-    Secret secret;
-    Recipient recipient{};
+    [[nodiscard]] bool is_post_quantum() const { return key.size() == hybrid_public_size; }
+    [[nodiscard]] std::string_view stanza_type() const { return is_post_quantum() ? hybrid_type : x25519_type; }
+    // False for a malformed key, or a point of low order, with which anybody could read the file.
+    [[nodiscard]] bool is_usable() const;
+    bool operator==(const Recipient&) const = default;
 };
 
-// False for a point of low order, with which anybody could read the file.
-bool is_usable(const Recipient& public_key);
+struct Identity {
+    // Both kinds have a secret of 32 bytes.
+    explicit Identity(Secret bytes, bool post_quantum = false);
+    static Identity random(bool post_quantum = false);
+
+    Secret secret;
+    std::unique_ptr<HybridKey> hybrid; // if it is post-quantum
+    Recipient recipient;
+    std::string origin; // as in "me.txt:3"
+};
 
 // scrypt's work factor, the base-2 logarithm of its N.
 struct ScryptCost {

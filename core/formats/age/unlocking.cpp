@@ -2,7 +2,6 @@
 
 #include "codec/unicode.hpp"
 #include "formats/age/armor.hpp"
-#include "formats/age/key_text.hpp"
 #include "formats/age/payload.hpp"
 #include "formats/common/passphrases.hpp"
 
@@ -10,6 +9,9 @@
 
 namespace lanecrypt::age {
 namespace {
+
+// Nothing in a header says whose a stanza is, so each is tried with each identity. This many take about two seconds.
+constexpr std::size_t most_trials = 32768;
 
 class SecretSink final : public Sink {
 public:
@@ -31,13 +33,10 @@ bool is_openpgp(ByteView text) {
     return (!text.empty() && text[0] > 127) || text_of(text).find("-----BEGIN PGP ") != std::string_view::npos;
 }
 
-std::optional<Secret> unwrap_with_any(const std::vector<Identity>& identities, const Header& header) {
-    for (const Identity& identity : identities) {
-        if (auto file_key = unwrap_with(identity, header)) {
-            return file_key;
-        }
-    }
-    return std::nullopt;
+bool is_for_identity(const Stanza& stanza) { return stanza.type == x25519_type || stanza.type == hybrid_type; }
+
+std::size_t count_of(const Header& header, std::string_view type) {
+    return static_cast<std::size_t>(std::ranges::count(header.stanzas, type, &Stanza::type));
 }
 
 // Some writers add a stanza of a random type, to keep readers tolerant.
@@ -48,8 +47,7 @@ std::string other_recipients(const Header& header) {
         const std::string type = stanza.type.substr(0, 40);
         std::string kind = concat("a plugin or other recipient of type '", type, "'");
         kind = type.starts_with("ssh-") ? concat("an SSH key (", type, ")") : kind;
-        kind = type.starts_with("mlkem") ? concat("a post-quantum key (", type, ")") : kind;
-        if (type != x25519_type && !stanza.type.ends_with("-grease") && kinds.size() < most_shown &&
+        if (!is_for_identity(stanza) && !stanza.type.ends_with("-grease") && kinds.size() < most_shown &&
             std::ranges::count(kinds, kind) == 0) {
             kinds.push_back(kind);
         }
@@ -59,19 +57,21 @@ std::string other_recipients(const Header& header) {
 
 } // namespace
 
-Unlocker::Unlocker(Keyring& keys, std::uint32_t max_kdf_mebibytes) : max_kdf_mebibytes_(max_kdf_mebibytes) {
+Unlocker::Unlocker(Keyring& keys, std::uint32_t max_kdf_mebibytes, std::vector<Recipient> only)
+    : max_kdf_mebibytes_(max_kdf_mebibytes), only_(std::move(only)) {
     for (const Keyring::Entry* file : keys.all(Keyring::Kind::identity)) {
         const Secret text = as_utf8(file->bytes.view()).text;
         if (starts_as_age({text.view()}) || is_armored({text.view()})) {
             locked_.push_back({file});
             continue;
         }
-        auto identities =
-            is_openpgp(text.view()) ? std::vector<Identity>{} : identities_in(file->bytes.view(), file->origin);
-        if (identities.empty()) {
+        const std::size_t before = plain_.usable.size();
+        if (!is_openpgp(text.view())) {
+            add_identities(file->bytes.view(), file->origin, plain_);
+        }
+        if (plain_.usable.size() == before) {
             useless_.push_back(file->origin);
         }
-        std::ranges::move(identities, std::back_inserter(plain_));
     }
 }
 
@@ -92,12 +92,15 @@ const Unlocker::Locked& Unlocker::opened(Locked& locked, const Job& job) {
             throw Error(Failure::usage, "it is encrypted to a public key, not with a passphrase", "decrypt it first");
         }
         const Job reading{job.keys, job.threads, job.cap, job.notes};
-        const Secret key = by_passphrase(header, *cost, reading);
+        const Secret key = by_passphrase(header, *cost, reading, locked.file->origin);
         header.check(key.view());
         SecretSink plain(file.size());
         open_payload(key.view(), {}, input, plain, reading);
-        locked.identities = identities_in(plain.view(), "its plaintext");
-        if (locked.identities.empty()) {
+        add_identities(plain.view(), locked.file->origin, locked.identities);
+        if (locked.identities.usable.empty() && locked.identities.other_kind) {
+            throw Refusal(*locked.identities.other_kind);
+        }
+        if (locked.identities.usable.empty()) {
             throw Error(Failure::usage, "it holds no age identity", "check that it is the right one");
         }
     } catch (const Error& error) {
@@ -108,30 +111,54 @@ const Unlocker::Locked& Unlocker::opened(Locked& locked, const Job& job) {
     return locked;
 }
 
-Secret Unlocker::by_passphrase(const Header& header, ScryptCost cost, const Job& job) const {
+Secret Unlocker::by_passphrase(const Header& header, ScryptCost cost, const Job& job, std::string_view name) const {
     check_kdf_memory(cost.mebibytes(), max_kdf_mebibytes_);
-    if (job.keys.holds_key()) {
+    if (job.keys.holds_key() && !job.keys.holds(Keyring::Kind::passphrase)) {
         throw Refusal(Failure::key, "wrong key: it was encrypted with a passphrase",
                       {"give ", setting::passphrase_file, ", or no option to be asked"});
     }
     std::optional<Secret> key;
-    if (!try_passphrases(job, "this age file", {}, [&](ByteView passphrase) {
+    if (!try_passphrases(job, {.user = "this age file", .name = name}, [&](ByteView passphrase) {
             key = unwrap_under(passphrase, header);
             return key.has_value();
         })) {
         throw Error(Failure::key, "wrong passphrase", "try another");
     }
-    return std::move(*key);
+    return std::move(key).value();
+}
+
+bool Unlocker::is_wanted(const Identity& identity) const {
+    return only_.empty() || std::ranges::count(only_, identity.recipient) > 0;
+}
+
+std::optional<Secret> Unlocker::by_any(const Identities& identities, const Header& header, const Job& job) const {
+    std::size_t trials = 0;
+    for (const Identity& identity : identities.usable) {
+        trials += is_wanted(identity) ? count_of(header, identity.recipient.stanza_type()) : 0;
+    }
+    if (trials > most_trials) {
+        throw Error(Failure::data,
+                    concat("its ", header.stanzas.size(), " recipients and the ", identities.usable.size(),
+                           " identities given make over ", most_trials, " pairs to try"),
+                    "give fewer identities at a time");
+    }
+    for (const Identity& identity : identities.usable) {
+        if (auto file_key = is_wanted(identity) ? unwrap_with(identity, header) : std::nullopt) {
+            job.found.secret = identity.origin;
+            return file_key;
+        }
+    }
+    return std::nullopt;
 }
 
 Secret Unlocker::by_identity(const Header& header, const Job& job) {
-    auto key = unwrap_with_any(plain_, header);
-    const bool can_fit = std::ranges::count(header.stanzas, x25519_type, &Stanza::type) > 0;
+    auto key = by_any(plain_, header, job);
+    const bool can_fit = std::ranges::any_of(header.stanzas, is_for_identity);
     std::optional<Refusal> failure;
     for (auto next = locked_.begin(); !key && can_fit && next != locked_.end(); ++next) {
         const Locked& file = opened(*next, job);
         failure = failure ? failure : file.failure;
-        key = unwrap_with_any(file.identities, header);
+        key = by_any(file.identities, header, job);
     }
     if (key) {
         return std::move(*key);
@@ -143,7 +170,8 @@ Secret Unlocker::by_identity(const Header& header, const Job& job) {
 }
 
 void Unlocker::refuse_unmatched(const Header& header, Keyring& keys) const {
-    const auto count = static_cast<std::size_t>(std::ranges::count(header.stanzas, x25519_type, &Stanza::type));
+    const std::size_t post_quantum = count_of(header, hybrid_type);
+    const std::size_t count = count_of(header, x25519_type) + post_quantum;
     const std::string others = other_recipients(header);
     if (count == 0) {
         throw Error(Failure::key,
@@ -151,13 +179,19 @@ void Unlocker::refuse_unmatched(const Header& header, Keyring& keys) const {
                            ", which lanecrypt doesn't take"),
                     "open it with age");
     }
-    const std::string wanted = concat("it is encrypted to ", counted(count, "age public key"),
-                                      others.empty() ? "" : concat(", and to ", others, ", which only age takes"));
+    const std::string wanted = concat(
+        "it is encrypted to ", counted(count, count == post_quantum ? "post-quantum age public key" : "age public key"),
+        others.empty() ? "" : concat(", and to ", others, ", which only age takes"));
     const Phrase fix("give the matching identity with ", Brief{setting::identity}, " FILE");
     if (!keys.holds(Keyring::Kind::identity)) {
         throw Refusal(keys.will_prompt() ? Failure::usage : Failure::key, {"it needs an identity: ", wanted}, fix);
     }
-    if (plain_.empty() && locked_.empty()) {
+    const bool has_none = plain_.usable.empty() && locked_.empty();
+    if (const auto& other = plain_.other_kind;
+        other && (other->cause == Cause::unavailable ? post_quantum > 0 : has_none)) {
+        throw Refusal(*other);
+    }
+    if (has_none && !plain_.other_kind) {
         throw Refusal(Failure::key, {"there is no age identity in ", join(useless_, " or "), ", and ", wanted}, fix);
     }
     throw Refusal(Failure::key, {"wrong key: no identity fits; ", wanted}, fix);
@@ -165,26 +199,49 @@ void Unlocker::refuse_unmatched(const Header& header, Keyring& keys) const {
 
 Secret Unlocker::file_key(const Header& header, const Job& job) {
     const auto cost = check_stanzas(header);
+    if (cost && !only_.empty()) {
+        throw Error(Failure::key, "wrong key: it was encrypted with a passphrase, not to those recipients");
+    }
     Secret key = cost ? by_passphrase(header, *cost, job) : by_identity(header, job);
     header.check(key.view());
+    job.found.kdf = cost ? "scrypt" : "";
     return key;
 }
 
+const Identities& Unlocker::opened_or_refused(Locked& locked, Keyring& keys) {
+    ThreadBudget one_thread(1);
+    if (const auto& failure = opened(locked, {keys, one_thread}).failure) {
+        throw Refusal(*failure);
+    }
+    return locked.identities;
+}
+
 std::vector<Recipient> Unlocker::own_recipients(Keyring& keys) {
+    std::vector<Recipient> recipients;
+    // A key that was passed over here would leave its owner unable to read the file.
+    const auto add = [&](const Identities& identities) {
+        if (identities.other_kind) {
+            throw Refusal(*identities.other_kind);
+        }
+        std::ranges::transform(identities.usable, std::back_inserter(recipients), &Identity::recipient);
+    };
+    add(plain_);
     if (!useless_.empty()) {
         throw Error(Failure::usage, concat("there is no age identity in ", useless_.front()),
                     "lanecrypt encrypts only to age keys; for OpenPGP keys use gpg");
     }
-    std::vector<Recipient> recipients;
-    std::ranges::transform(plain_, std::back_inserter(recipients), &Identity::recipient);
-    ThreadBudget one_thread(1);
     for (Locked& locked : locked_) {
-        if (opened(locked, {keys, one_thread}).failure) {
-            throw Refusal(*locked.failure);
-        }
-        std::ranges::transform(locked.identities, std::back_inserter(recipients), &Identity::recipient);
+        add(opened_or_refused(locked, keys));
     }
     return recipients;
+}
+
+bool Unlocker::has_wanted_identity(Keyring& keys) {
+    const auto has_one = [&](const Identities& identities) {
+        return std::ranges::any_of(identities.usable, [&](const Identity& identity) { return is_wanted(identity); });
+    };
+    return has_one(plain_) ||
+           std::ranges::any_of(locked_, [&](Locked& locked) { return has_one(opened_or_refused(locked, keys)); });
 }
 
 } // namespace lanecrypt::age

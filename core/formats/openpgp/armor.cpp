@@ -1,6 +1,7 @@
 #include "formats/openpgp/armor.hpp"
 
 #include "codec/base64.hpp"
+#include "formats/common/armor_text.hpp"
 #include "formats/openpgp/crc24.hpp"
 #include "formats/openpgp/mail.hpp"
 #include "formats/openpgp/packet.hpp"
@@ -21,19 +22,8 @@ constexpr std::size_t absent = std::string_view::npos;
 constexpr std::size_t longest_preamble = mebibyte;
 constexpr std::size_t piece_size = 64 * kibibyte;
 
-// Where a line starts with the marker, perhaps indented.
-std::size_t find_marker(std::string_view text, std::string_view marker) {
-    for (std::size_t at = text.find(marker); at != absent; at = text.find(marker, at + 1)) {
-        const std::size_t before = text.substr(0, at).find_last_not_of(" \t");
-        if (before == absent || line_ends.find(text[before]) != absent) {
-            return at;
-        }
-    }
-    return absent;
-}
-
-std::size_t find_message(std::string_view text) {
-    return std::min(find_marker(text, message_marker), find_marker(text, file_marker));
+std::size_t find_message(std::string_view text, Quoting quoting = Quoting::none) {
+    return std::min(find_marker(text, message_marker, quoting), find_marker(text, file_marker, quoting));
 }
 
 // From the marker to the base64. That has no colon, so the blank line before it, which mail often loses, isn't needed.
@@ -97,26 +87,26 @@ std::string checksum_in(std::string_view ending) {
     return after_signs();
 }
 
-class ArmorSource final : public PieceSource {
+class ArmorSource final : public ArmorReader {
 public:
-    // Stands at the marker.
-    ArmorSource(Reader& text, std::unique_ptr<Source> layer, std::unique_ptr<Reader> reader)
-        : PieceSource(text), layer_(std::move(layer)), reader_(std::move(reader)) {
-        const std::string_view block = text_of(peek_up_to(text, 2 * piece_size));
+    ArmorSource(TextLayers text, std::size_t before_marker) : ArmorReader(std::move(text)) {
+        skip_text(before_marker);
+        const std::string_view block = text_of(peek_up_to(input_, 2 * piece_size));
         const std::size_t size = heading_size(block);
         if (size > piece_size) {
             refuse_over_limit("over 64 KiB of armour headers");
         }
         const std::string_view start = digits_in(block.substr(size, FileStart::usual_size));
         check_is_encrypted(decode_base64_start(bytes_of(start)), block.starts_with(file_marker));
-        text.take(size);
+        input_.take(size);
     }
 
 private:
     ByteView next_piece() override {
         while (!ended_) {
-            if (failure_) {
-                std::rethrow_exception(failure_);
+            // What came before a stray character has been given by now, for salvage.
+            if (decoder_.stopped()) {
+                decoder_.finish();
             }
             const ByteView digits = input_.take(digits_in(text_of(peek_up_to(input_, piece_size))).size());
             if (digits.empty()) {
@@ -136,16 +126,9 @@ private:
         return {};
     }
 
-    // What comes before a stray character is given first, for salvage.
     ByteView decode(ByteView digits) {
         decoded_.resize(Base64Decoder::most_decoded(digits.size()));
-        Base64Decoder before = decoder_;
-        try {
-            return {decoded_.data(), decoder_.decode(digits, decoded_.data())};
-        } catch (const Error&) {
-            failure_ = std::current_exception();
-            return {decoded_.data(), before.decode(base64_start(digits), decoded_.data())};
-        }
+        return {decoded_.data(), decoder_.decode(digits, decoded_.data())};
     }
 
     void check_ending() {
@@ -163,32 +146,14 @@ private:
             throw Error(Failure::data, "its armour fails its CRC, and the message has no better check",
                         "get a good copy; or, to open it as it is, delete the line before END that starts with =");
         }
-        input_.take(end);
-        refuse_second_message();
+        const std::size_t closing = rest.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ ", end + end_marker.size());
+        input_.take(std::min(rest.find_first_not_of('-', closing), rest.size()));
+        skip_last_text(std::array{message_marker, file_marker});
     }
 
-    // However far on, as in a mailbox: whoever has converted this file may then delete it.
-    void refuse_second_message() {
-        constexpr std::size_t overlap = 256;
-        for (;; input_.take(piece_size - overlap)) {
-            const std::string_view text = text_of(peek_up_to(input_, piece_size));
-            // A piece may start in the middle of a line.
-            if (find_message(text.substr(std::min(text.find_first_of(line_ends), text.size()))) != absent) {
-                throw Error(Failure::data, "trailing data: a second armoured message follows the first",
-                            "put each in a file of its own");
-            }
-            if (text.size() < piece_size) {
-                return;
-            }
-        }
-    }
-
-    std::unique_ptr<Source> layer_; // these two undo a mail's encoding, if it has one
-    std::unique_ptr<Reader> reader_;
     Base64Decoder decoder_;
     Bytes decoded_;
     std::optional<Crc24> crc_;
-    std::exception_ptr failure_;
     bool started_ = false;
     bool ended_ = false;
 };
@@ -230,25 +195,27 @@ std::string_view text_through_marker(Reader& text) {
 } // namespace
 
 bool may_hold_armor(ByteView start) {
-    return find_marker(text_of(start), any_marker) != absent || starts_as_mail(start);
+    return find_marker(text_of(start), any_marker) != absent ||
+           find_message(text_of(start), Quoting::reply) != absent || starts_as_mail(start);
 }
 
 std::unique_ptr<Source> remove_armor(Reader& text) {
-    std::unique_ptr<Source> layer;
-    std::unique_ptr<Reader> reader;
+    TextLayers layers(text);
     std::string_view start = text_through_marker(text);
     if (ends_in_quoted_printable(start.substr(0, std::min(find_message(start), start.find("BEGIN PGP MESSAGE"))))) {
-        layer = std::make_unique<QuotedPrintableSource>(text);
-        reader = std::make_unique<Reader>(*layer);
-        start = text_through_marker(*reader);
+        layers.add<QuotedPrintableSource>();
+        start = text_through_marker(layers.top());
+    }
+    // A reply's own message comes before one that it quotes.
+    if (find_message(start) == absent && find_message(start, Quoting::reply) != absent) {
+        layers.add<UnquotedSource>();
+        start = text_through_marker(layers.top());
     }
     const std::size_t at = find_message(start);
     if (at == absent) {
         refuse_without_message(start);
     }
-    Reader& plain = reader ? *reader : text;
-    plain.take(at);
-    return std::make_unique<ArmorSource>(plain, std::move(layer), std::move(reader));
+    return std::make_unique<ArmorSource>(std::move(layers), at);
 }
 
 std::unique_ptr<Stage> add_armor(Sink& output) { return std::make_unique<ArmorSink>(output); }
@@ -258,10 +225,7 @@ void for_each_block(ByteView text, const std::function<void(ByteView)>& take) {
     for (std::size_t at = 0; (at = find_marker(rest, any_marker)) != absent;) {
         rest.remove_prefix(at);
         rest.remove_prefix(heading_size(rest));
-        const std::string_view digits = rest.substr(0, rest.find_first_of("=-"));
-        Secret packets(Base64Decoder::most_decoded(digits.size()));
-        packets.shrink(Base64Decoder().decode(bytes_of(digits), packets.data()));
-        take(packets.view());
+        take(decode_secret_base64(bytes_of(rest.substr(0, rest.find_first_of("=-")))).view());
     }
 }
 

@@ -1,13 +1,19 @@
 #include "formats/openpgp/cfb_data.hpp"
 
 #include "formats/common/bare_stream.hpp"
+#include "formats/openpgp/contents.hpp"
 #include "formats/openpgp/fields.hpp"
 #include "formats/openpgp/in_turn.hpp"
 #include "modes/message_cipher.hpp"
+#include "stream/filters.hpp"
 #include "stream/pipeline.hpp"
+
+#include <algorithm>
 
 namespace lanecrypt::openpgp {
 namespace {
+
+constexpr std::size_t mdc_packet_size = mdc_header.size() + mdc_size;
 
 // What the threads of one message share.
 struct Mdc {
@@ -25,14 +31,13 @@ public:
     std::size_t apply(const Segment& segment, Byte* out) override {
         return mdc_.turn.guard([&] {
             const ByteView plain(out, cipher_->apply(segment, out));
-            constexpr std::size_t packet_size = mdc_header.size() + mdc_size;
-            const bool has_mdc = segment.last && !mdc_.ciphertext.is_cut() && plain.size() >= packet_size;
-            const ByteView body = plain.first(plain.size() - (has_mdc ? packet_size : 0));
+            const bool has_mdc = segment.last && !mdc_.ciphertext.is_cut() && plain.size() >= mdc_packet_size;
+            const ByteView body = plain.first(plain.size() - (has_mdc ? mdc_packet_size : 0));
             if (mdc_.hash) {
                 mdc_.turn.run(segment, [&] { mdc_.hash->update(body); });
             }
             if (has_mdc) {
-                mdc_.held = !mdc_.hash || equal_in_constant_time(plain.last(packet_size), wanted_packet());
+                mdc_.held = !mdc_.hash || equal_in_constant_time(plain.last(mdc_packet_size), wanted_packet());
             }
             return body.size();
         });
@@ -51,6 +56,8 @@ private:
     Mdc& mdc_;
 };
 
+bool repeats_its_end(ByteView prefix) { return equal_in_constant_time(prefix.last(2), prefix.last(4).first(2)); }
+
 Plan plan_for(const SessionKey& key, ByteView iv, const Job& job) {
     const Scheme scheme = key.cipher->in_cfb();
     job.note_kernel(scheme, MessageCipher(scheme, Direction::decrypt, job.cap).kernel());
@@ -65,7 +72,40 @@ bool fits_prefix(const SessionKey& key, Reader& ciphertext, Cap cap) {
         refuse_truncated("at the start of its encrypted data");
     }
     const Secret prefix = key.cipher->decipher(key.key.view(), key.cipher->zero_iv(), start, cap);
-    return equal_in_constant_time(prefix.view().last(2), prefix.view().last(4).first(2));
+    return repeats_its_end(prefix.view());
+}
+
+bool fits_packets(const SessionKey& key, Reader& ciphertext, bool has_mdc, Cap cap) {
+    const NumberedCipher& cipher = *key.cipher;
+    const ByteView start = ciphertext.peek(kibibyte);
+    const std::size_t restart = has_mdc ? 0 : cipher.prefix_size();
+    const Secret plain = cipher.decipher(
+        key.key.view(), has_mdc ? cipher.zero_iv() : start.subspan(2, cipher.block_size), start.subspan(restart), cap);
+    return starts_as_contents(plain.view().subspan(cipher.prefix_size() - restart));
+}
+
+std::optional<Unencrypted> Unencrypted::of(Reader& data, bool has_mdc) {
+    constexpr std::size_t longest_look = 256 * kibibyte;
+    for (const std::size_t size : {std::size_t{10}, std::size_t{18}}) {
+        const ByteView start = data.peek(kibibyte);
+        if (start.size() < size || !repeats_its_end(start.first(size)) || !starts_as_contents(start.subspan(size))) {
+            continue;
+        }
+        const ByteView all = peek_up_to(data, longest_look);
+        if (!has_mdc || all.size() == longest_look) {
+            return Unencrypted{size, false};
+        }
+        if (all.size() >= size + mdc_packet_size &&
+            std::ranges::equal(digest_named("sha1").of(all.first(all.size() - mdc_size)), all.last(mdc_size))) {
+            return Unencrypted{size, true};
+        }
+    }
+    return std::nullopt;
+}
+
+void Unencrypted::copy_packets(Reader& data, bool has_mdc, Sink& packets) const {
+    data.take(prefix_size);
+    HoldBackSink(packets, has_mdc ? mdc_packet_size : 0).take_all(data);
 }
 
 void decipher_without_mdc(const SessionKey& key, Reader& ciphertext, Sink& packets, const Job& job) {

@@ -2,7 +2,7 @@
 #include "formats/openpgp/contents.hpp"
 
 #include "codec/decompress.hpp"
-#include "formats/common/choices.hpp"
+#include "formats/common/expansion.hpp"
 #include "formats/openpgp/algorithms.hpp"
 #include "formats/openpgp/packet.hpp"
 #include "formats/openpgp/write_behind.hpp"
@@ -15,32 +15,23 @@ namespace lanecrypt::openpgp {
 namespace {
 
 constexpr std::size_t deepest_compression = 4;
-// The most that one layer of deflate can expand.
-constexpr std::uint64_t most_nested_ratio = 1032;
-constexpr std::uint64_t free_expansion = 16 * mebibyte;
 
 // What all the layers of one message share.
 struct Contents {
     Sink& output;
+    const Policy& policy;
     Unpacking unpacking;
     std::size_t packets = 0;
     bool has_literal = false;
     bool has_signature = false;
     bool has_bzip2 = false;
     std::string stored_name{};
-    std::uint64_t stored = 0;      // bytes of the outermost packets
-    std::uint64_t expanded = 0;    // bytes out of all the decompressors
-    std::size_t decompressors = 0; // at work now, one inside another
+    std::uint64_t stored = 0;   // bytes of the outermost packets
+    std::uint64_t expanded = 0; // bytes out of all the decompressors
 
-    // One layer is bounded by its own format, and honest data can reach that bound. Nested layers multiply.
     void count_expanded(std::size_t size) {
         expanded += size;
-        const std::uint64_t allowed = std::min(unpacking.max_output, unlimited / 16) * deepest_compression;
-        if (decompressors > 1 && expanded > allowed + free_expansion + (most_nested_ratio * stored)) {
-            throw Refusal(Failure::data,
-                          {"its nested compression expands it over ", most_nested_ratio, " times, past the limit"},
-                          {"if you trust the file, give ", setting::max_output, " with the size that you expect"});
-        }
+        check_expansion(expanded, std::max(stored, unpacking.file_size), policy);
     }
 };
 
@@ -204,7 +195,6 @@ public:
     void finish() override {
         if (decompressor_) {
             decompressor_->finish();
-            --contents_.decompressors;
             if (decompressor_->trailing_size() > 0 && !contents_.unpacking.authenticated) {
                 refuse_malformed("trailing data after its compressed data");
             }
@@ -220,7 +210,6 @@ private:
         }
         if (number > 0) {
             decompressor_ = make_fast_decompressor(algorithms.at(number - 1U), expanded_);
-            ++contents_.decompressors;
             contents_.has_bzip2 = contents_.has_bzip2 || algorithms.at(number - 1U) == Compression::bzip2;
         }
     }
@@ -303,7 +292,7 @@ private:
 
 void unpack_contents(Sink& output, const Job& job, Unpacking unpacking, const std::function<void(Sink&)>& produce) {
     WriteBehind behind(output);
-    Contents contents{behind, unpacking};
+    Contents contents{behind, job.policy, unpacking};
     Outermost packets(contents, behind);
     try {
         produce(packets);
@@ -319,8 +308,35 @@ void unpack_contents(Sink& output, const Job& job, Unpacking unpacking, const st
     }
     behind.finish();
     job.found.stored_name = contents.stored_name;
-    if (contents.has_signature) {
-        job.notes.warn("the message is signed, and lanecrypt doesn't check signatures");
+    if (!contents.has_signature) {
+        return;
+    }
+    job.found.left_out = "a signature";
+    if (job.policy.verifying) {
+        throw Error(Failure::data, "it decrypts, but it is signed, and lanecrypt doesn't check signatures",
+                    "check it with gpg and the signer's public key");
+    }
+    job.notes.tell("the message is signed, and lanecrypt doesn't check signatures");
+}
+
+bool starts_as_contents(ByteView start) {
+    const auto header = !start.empty() && starts_packet(start[0]) ? parse_header(start) : std::nullopt;
+    const ByteView body = header ? start.subspan(header->length.encoded_size) : ByteView();
+    if (body.size() < 2) {
+        return false;
+    }
+    switch (header->tag) {
+    case Tag::literal:
+        return std::string_view("btul1m").find(static_cast<char>(body[0])) != std::string_view::npos &&
+               (header->length.kind != Length::Kind::final || header->length.size >= 6U + body[1]);
+    case Tag::compressed:
+        return body[0] <= 3;
+    case Tag::signature:
+    case Tag::one_pass_signature:
+        return body[0] >= 2 && body[0] <= 6 && body[1] <= 5;
+    default:
+        return is_ignored(header->tag) && header->length.size < body.size() &&
+               starts_as_contents(body.subspan(static_cast<std::size_t>(header->length.size)));
     }
 }
 

@@ -1,11 +1,13 @@
 // From a passphrase to a key (RFC 9580, 3.7), for messages and for secret keys.
 #pragma once
 
-#include "formats/common/format.hpp"
+#include "formats/common/passphrases.hpp"
 #include "formats/openpgp/fields.hpp"
 #include "keys/s2k.hpp"
 
 namespace lanecrypt::openpgp {
+
+inline constexpr Habits gnupg_habits{.keeps_line = true};
 
 struct Derivation {
     S2k s2k; // for Argon2, only its salt

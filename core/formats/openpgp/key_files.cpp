@@ -72,11 +72,12 @@ std::string what_it_lacks(const FileReader& reader, ByteView file) {
 
 void KeyFiles::add(ByteView file, const std::string& origin) {
     FileReader reader(*this, origin);
-    if (!file.empty() && starts_packet(file[0]) && byte_order_mark(file).size == 0) {
+    const Secret text = as_utf8(file).text;
+    if (!text.empty() && starts_packet(text.view()[0])) {
         reader.read_packets(file);
     } else {
         try {
-            for_each_block(as_utf8(file).text.view(), [&](ByteView packets) { reader.read_packets(packets); });
+            for_each_block(text.view(), [&](ByteView packets) { reader.read_packets(packets); });
         } catch (const Error& error) {
             reader.problem = concat("has ", error.what());
         }

@@ -11,15 +11,18 @@ namespace lanecrypt::openpgp {
 namespace {
 
 constexpr std::string_view without_mdc = "an OpenPGP message without an MDC";
+constexpr std::string_view no_cipher = "none";
+
+std::optional<Unencrypted> unencrypted_in(const Envelope& envelope, Reader& data) {
+    return envelope.chunks ? std::nullopt : Unencrypted::of(data, envelope.has_mdc);
+}
 
 struct Run {
     Run(const Settings& settings, Keyring& keys)
-        : secrets(settings, keys), unauthenticated_allowed(settings.has(allow_unauthenticated)),
-          max_output(settings.byte_count(setting::max_output).value_or(0)) {}
+        : secrets(settings, keys), unauthenticated_allowed(settings.has(allow_unauthenticated)) {}
 
     Secrets secrets;
     bool unauthenticated_allowed;
-    std::uint64_t max_output;
 };
 
 class Message {
@@ -31,16 +34,26 @@ public:
         if (!envelope_.has_check()) {
             require_consent();
         }
-        if (!envelope_.has_check() || output.is_provisional() || job_.policy.verifying || job_.policy.salvaging) {
-            Ciphertext ciphertext(input_, envelope_.length);
-            unpack(unlock(ciphertext), ciphertext, output, false);
-        } else {
-            check_then_release(output);
+        const bool checks_at_end = envelope_.has_mdc || (envelope_.chunks && !envelope_.chunks->fits_memory());
+        std::optional<Replay> replay;
+        if (checks_at_end && !output.is_provisional() && !job_.policy.verifying && !job_.policy.salvaging) {
+            replay.emplace(input_);
         }
+        std::optional<Ciphertext> ciphertext(std::in_place, replay ? static_cast<Source&>(*replay) : input_,
+                                             envelope_.length);
+        const auto key = unlock(*ciphertext);
+        if (!key) {
+            release_unencrypted(*ciphertext, output);
+            return;
+        }
+        if (replay) {
+            NullSink nowhere;
+            decipher(*key, *ciphertext, nowhere, false);
+            replay->rewind();
+            ciphertext.emplace(*replay, envelope_.length);
+        }
+        unpack(output, [&](Sink& packets) { decipher(*key, *ciphertext, packets, replay.has_value()); });
         job_.found.checked = job_.found.authenticated = envelope_.has_check();
-        if (!envelope_.has_check()) {
-            job_.notes.warn({without_mdc, " has no integrity check, so damage or tampering can go unnoticed"});
-        }
     }
 
 private:
@@ -57,18 +70,12 @@ private:
         }
     }
 
-    void check_then_release(Sink& output) {
-        Replay replay(input_);
-        Ciphertext first_pass(replay, envelope_.length);
-        const SessionKey key = unlock(first_pass);
-        NullSink nowhere;
-        decipher(key, first_pass, nowhere, false);
-        replay.rewind();
-        Ciphertext second_pass(replay, envelope_.length);
-        unpack(key, second_pass, output, true);
-    }
-
-    SessionKey unlock(Ciphertext& ciphertext) {
+    // Empty if the message needs none.
+    std::optional<SessionKey> unlock(Ciphertext& ciphertext) {
+        unencrypted_ = unencrypted_in(envelope_, ciphertext.reader());
+        if (unencrypted_ && unencrypted_->is_proven) {
+            return std::nullopt;
+        }
         try {
             SessionKey key = search_.find(ciphertext.reader());
             job_.found.cipher = key.cipher->name;
@@ -81,25 +88,42 @@ private:
             return key;
         } catch (const Error&) {
             ciphertext.refuse_if_cut();
-            throw;
+            if (!unencrypted_) {
+                throw;
+            }
+            return std::nullopt;
         }
     }
 
-    void unpack(const SessionKey& key, Ciphertext& ciphertext, Sink& output, bool known_good) const {
-        unpack_contents(output, job_, {envelope_.has_check(), run_.max_output},
-                        [&](Sink& packets) { decipher(key, ciphertext, packets, known_good); });
+    void release_unencrypted(Ciphertext& data, Sink& output) const {
+        job_.found.cipher = no_cipher;
+        job_.doubt("it was never encrypted: it holds its plaintext in the clear, as PostgreSQL's pgcrypto writes it "
+                   "when OpenSSL lacks the cipher",
+                   "anybody could have read or written it, so treat it as exposed");
+        job_.require_no_check("an unencrypted message");
+        unpack(output, [&](Sink& packets) {
+            unencrypted_.value().copy_packets(data.reader(), envelope_.has_mdc, packets);
+            data.finish();
+        });
+    }
+
+    void unpack(Sink& output, const std::function<void(Sink&)>& produce) const {
+        unpack_contents(output, job_, {envelope_.has_check(), input_.size().value_or(0)}, produce);
     }
 
     void decipher(const SessionKey& key, Ciphertext& ciphertext, Sink& packets, bool known_good) const {
         bool holds = true;
         if (envelope_.chunks) {
-            holds = decipher_chunks(*envelope_.chunks, key.key.view(), ciphertext, packets, job_.cap);
+            holds = decipher_chunks(*envelope_.chunks, key.key.view(), ciphertext, packets, job_);
         } else if (envelope_.has_mdc) {
             holds = decipher_with_mdc(key, ciphertext, packets, job_, known_good);
         } else {
             decipher_without_mdc(key, ciphertext.reader(), packets, job_);
         }
-        ciphertext.finish();
+        if (holds || job_.policy.salvaging) {
+            ciphertext.finish();
+        }
+        ciphertext.refuse_if_cut();
         if (!holds) {
             throw Error(Failure::data,
                         concat("the message fails its integrity check (", envelope_.has_mdc ? "MDC" : "AEAD",
@@ -113,6 +137,7 @@ private:
     const Job& job_;
     Envelope envelope_;
     KeySearch search_;
+    std::optional<Unencrypted> unencrypted_;
 };
 
 Decrypter decrypter(const Settings& settings, Keyring& keys) {
@@ -137,7 +162,11 @@ Facts inspect(Reader& input) {
         facts.push_back({"cipher", std::string(envelope.chunks->cipher->name)});
         facts.push_back({"mode", std::string(envelope.chunks->mode->name)});
     }
-    if (envelope.is_bare()) {
+    if (Ciphertext data(input, envelope.length); unencrypted_in(envelope, data.reader())) {
+        facts[0].value = false;
+        facts.push_back({"cipher", std::string(no_cipher)});
+        facts.push_back({"in_the_clear", true});
+    } else if (envelope.is_bare()) {
         facts.push_back({"layout", "pgp2"});
     } else if (!envelope.passphrases.empty()) {
         const PassphrasePacket& first = envelope.passphrases.front();

@@ -35,6 +35,14 @@ bool fits_file(Length length, FileStart start) {
     return start.size ? end == *start.size : end >= start.bytes.size();
 }
 
+// Version 6 counts a key's version and fingerprint. The older ones have a key id, and then the algorithm.
+bool names_a_key(ByteView body) {
+    if (body[0] == 6) {
+        return body[1] == 0 || body[1] == 21 || body[1] == 33;
+    }
+    return (body[0] == 2 || body[0] == 3) && (body[9] <= 36 || (body[9] >= 99 && body[9] <= 110));
+}
+
 bool is_telling(Header header, ByteView body) {
     const Length length = header.length;
     const auto has = [&](std::uint64_t least, std::uint64_t most) {
@@ -45,7 +53,7 @@ bool is_telling(Header header, ByteView body) {
         return has(4, 127) && body[0] >= 4 && body[0] <= 6 &&
                (body[0] == 6 || body[1] <= last_standard_cipher || find_numbered_cipher(body[1]) != nullptr);
     case Tag::public_key_session:
-        return has(12, 8 * kibibyte) && (body[0] == 2 || body[0] == 3 || body[0] == 6);
+        return has(12, 8 * kibibyte) && body.size() >= 12 && names_a_key(body);
     case Tag::marker:
         return has(3, 3) && text_of(body).starts_with("PGP");
     default:

@@ -17,6 +17,7 @@ public:
     [[nodiscard]] bool may_open(const RecipientPacket& packet) const;
     // "key ID in FILE"
     [[nodiscard]] std::string description() const;
+    [[nodiscard]] const std::string& origin() const { return origin_; }
     // Why it can never be unlocked, if so.
     [[nodiscard]] const std::string& defect() const { return defect_; }
 

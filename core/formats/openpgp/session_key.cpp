@@ -1,6 +1,5 @@
 #include "formats/openpgp/session_key.hpp"
 
-#include "formats/common/passphrases.hpp"
 #include "keys/hmac.hpp"
 
 #include <algorithm>
@@ -13,7 +12,6 @@ constexpr std::size_t most_passphrase_packets = 16;
 constexpr std::uint64_t most_s2k_work = gibibyte;
 constexpr std::size_t most_pairings = 256;
 constexpr std::size_t most_names_shown = 8;
-constexpr Habits gnupg_habits{.keeps_line = true};
 
 // PGP 2 used IDEA and MD5. GnuPG imitates its layout with any cipher and with SHA-1, and doesn't say so.
 std::vector<PassphrasePacket> implied_packets(const SchemeChoice& choice) {
@@ -94,16 +92,20 @@ SessionKey KeySearch::find(Reader& ciphertext) {
     }
     const auto is_over = [&] { return found_ || (packets_.empty() && first_locked() == nullptr); };
     if (!is_over()) {
-        try_passphrases(job_, packets_.empty() ? "an OpenPGP secret key" : "an OpenPGP message", gnupg_habits,
-                        [&](ByteView passphrase) {
-                            try_passphrase(passphrase);
-                            return is_over();
-                        });
+        const Lock lock = packets_.empty() ? Lock{"an OpenPGP secret key", gnupg_habits, first_locked()->key->origin()}
+                                           : Lock{"an OpenPGP message", gnupg_habits};
+        try_passphrases(job_, lock, [&](ByteView passphrase) {
+            try_passphrase(passphrase);
+            return is_over();
+        });
     }
     if (!found_) {
         refuse_after_trials();
     }
-    return std::move(*found_);
+    if (opener_ != nullptr) {
+        job_.found.secret = opener_->origin();
+    }
+    return std::move(found_).value();
 }
 
 void KeySearch::try_passphrase(ByteView passphrase) {
@@ -141,6 +143,7 @@ void KeySearch::try_key(Pairing& pairing, const PrivateKey* key) {
         found_.reset();
     }
     if (found_) {
+        opener_ = pairing.key;
         job_.notes.detail("opened with " + pairing.key->description());
     }
 }
@@ -162,7 +165,13 @@ void KeySearch::try_packet(const PassphrasePacket& packet, ByteView passphrase) 
         const Secret plain = cipher.decipher(key.view(), cipher.zero_iv(), packet.wrapped_key, job_.cap);
         consider(find_numbered_cipher(plain.view()[0]), plain.view().subspan(1), false);
     }
+    // The prefix is too weak a test for a long list, and for a message with no check at its end.
+    const bool needs_more = !envelope_.chunks && (bits_to_choose(job_.keys) > 0 || !envelope_.has_mdc);
+    if (found_ && needs_more && !fits_packets(*found_, *ciphertext_, envelope_.has_mdc, job_.cap)) {
+        found_.reset();
+    }
     if (found_) {
+        job_.found.kdf = packet.derivation.name();
         job_.notes.detail("the passphrase fits with " + packet.derivation.name());
     }
 }

@@ -52,6 +52,7 @@ private:
     std::string defect_; // of a key that the message names
     Reader* ciphertext_ = nullptr;
     std::optional<SessionKey> found_;
+    const SecretKey* opener_ = nullptr;
 };
 
 } // namespace lanecrypt::openpgp

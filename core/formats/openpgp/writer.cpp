@@ -3,6 +3,7 @@
 #include "formats/common/choices.hpp"
 #include "formats/common/weakness.hpp"
 #include "formats/openpgp/cfb_data.hpp"
+#include "formats/openpgp/derivation.hpp"
 #include "formats/openpgp/in_turn.hpp"
 #include "keys/s2k.hpp"
 #include "modes/message_cipher.hpp"
@@ -29,11 +30,6 @@ public:
         const std::scoped_lock lock(mutex_);
         if (key_.empty()) {
             key_ = s2k_.derive(job.keys.passphrase(subject), cipher.key_size);
-            const ByteView saved = job.keys.all(Keyring::Kind::passphrase).back()->saved.view();
-            if (!saved.empty() && !equal_in_constant_time(saved, job.keys.passphrase(subject))) {
-                job.notes.warn_once("gpg would take the passphrase file's CR or byte-order mark as part of the "
-                                    "passphrase, so give it the passphrase some other way");
-            }
         }
         return key_.view();
     }
@@ -232,6 +228,7 @@ Encrypter make_encrypter(const Settings& settings, Keyring& keys) {
     if (keys.holds_key()) {
         keys.passphrase(subject);
     }
+    check_read_alike(keys, "gpg", gnupg_habits);
     return [run = std::make_shared<RunKey>(chosen_cipher(SchemeChoice::of(settings)))](Sink& output, const Job& job) {
         return std::make_unique<Writer>(*run, output, job);
     };

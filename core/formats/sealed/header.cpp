@@ -2,6 +2,7 @@
 
 #include "digest/digest.hpp"
 #include "engine/registry.hpp"
+#include "formats/common/passphrases.hpp"
 #include "keys/hmac.hpp"
 #include "keys/saved_text.hpp"
 
@@ -214,9 +215,20 @@ Secret Header::wrapping_keys(Keyring& keys, ByteView secret) const {
     return hkdf_sha256(root.view(), nonce.in(bytes_), bytes_of("lanecrypt 1 header"), 64);
 }
 
-Secret Header::unwrap(Keyring& keys, std::uint32_t max_kdf_mebibytes) const {
+std::optional<Secret> Header::unwrap_with(Keyring& keys, ByteView secret) const {
+    const Secret wrapping = wrapping_keys(keys, secret);
+    if (!equal_in_constant_time(hmac_sha256(wrapping.view().first(32), bytes().first(mac.at)), mac.in(bytes_))) {
+        return std::nullopt;
+    }
+    Secret file_key(wrapped_key.size);
+    xor_bytes(file_key.data(), &bytes_[wrapped_key.at], wrapping.data() + 32, wrapped_key.size);
+    return file_key;
+}
+
+Secret Header::unwrap(const Job& job, std::uint32_t max_kdf_mebibytes) const {
+    Keyring& keys = job.keys;
     check_kdf_memory(cost_ ? cost_->mebibytes : 0, max_kdf_mebibytes);
-    if (cost_ && keys.holds_key()) {
+    if (cost_ && keys.holds_key() && !keys.holds(Keyring::Kind::passphrase)) {
         throw Refusal(Failure::key, "wrong key: the file was sealed with a passphrase",
                       {"give ", setting::passphrase_file, ", or no option to be asked"});
     }
@@ -224,23 +236,22 @@ Secret Header::unwrap(Keyring& keys, std::uint32_t max_kdf_mebibytes) const {
         throw Refusal(Failure::key, "wrong passphrase: the file was sealed with a key",
                       {"give ", Brief{setting::key_file}, " FILE"});
     }
-    do {
-        std::vector<Secret> forms = cost_ ? sealing_forms(keys.passphrase(subject)) : std::vector<Secret>{};
-        if (!cost_) {
-            forms.emplace_back(keys.key(subject));
-        } else if (forms[0].empty()) {
+    std::optional<Secret> file_key;
+    const auto fits = [&](ByteView secret) {
+        file_key = unwrap_with(keys, secret);
+        return file_key.has_value();
+    };
+    const auto fits_in_a_form = [&](ByteView passphrase) {
+        if (passphrase.empty() && keys.count(Keyring::Kind::passphrase) == 1) {
             throw Error(Failure::usage, "the passphrase is empty, which that of a sealed file never is",
                         "check the file or variable that gives it");
         }
-        for (const Secret& form : forms) {
-            const Secret wrapping = wrapping_keys(keys, form.view());
-            if (equal_in_constant_time(hmac_sha256(wrapping.view().first(32), bytes().first(mac.at)), mac.in(bytes_))) {
-                Secret file_key(wrapped_key.size);
-                xor_bytes(file_key.data(), &bytes_[wrapped_key.at], wrapping.data() + 32, wrapped_key.size);
-                return file_key;
-            }
-        }
-    } while (cost_ && keys.ask_again());
+        return !passphrase.empty() &&
+               std::ranges::any_of(sealing_forms(passphrase), [&](const Secret& form) { return fits(form.view()); });
+    };
+    if (cost_ ? try_passphrases(job, {subject, {.exact = true}}, fits_in_a_form) : try_keys(job, subject, fits)) {
+        return std::move(file_key).value();
+    }
     const std::string_view given = cost_ ? text_of(keys.passphrase(subject)) : "";
     throw Error(Failure::key, cost_ ? "wrong passphrase" : "wrong key",
                 given.starts_with(' ') || given.ends_with(' ') ? "this one starts or ends with a space, which counts"

@@ -31,7 +31,7 @@ public:
     static Header wrap(const Layout& layout, ByteView file_key, Keyring& keys, Argon2Cost cost);
 
     // Checks the cost before asking the keyring for anything.
-    [[nodiscard]] Secret unwrap(Keyring& keys, std::uint32_t max_kdf_mebibytes) const;
+    [[nodiscard]] Secret unwrap(const Job& job, std::uint32_t max_kdf_mebibytes) const;
     [[nodiscard]] Secret payload_key(ByteView file_key) const;
 
     [[nodiscard]] ByteView bytes() const { return bytes_; }
@@ -41,6 +41,7 @@ public:
 
 private:
     void parse_fields();
+    [[nodiscard]] std::optional<Secret> unwrap_with(Keyring& keys, ByteView secret) const;
     [[nodiscard]] Secret wrapping_keys(Keyring& keys, ByteView secret) const;
 
     std::array<Byte, header_size> bytes_{};

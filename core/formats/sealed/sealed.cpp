@@ -1,10 +1,10 @@
 #include "formats/sealed/sealed.hpp"
 
-#include "digest/poly1305.hpp"
 #include "engine/registry.hpp"
-#include "formats/common/bare_stream.hpp"
 #include "formats/common/weakness.hpp"
-#include "formats/sealed/chunks.hpp"
+#include "formats/sealed/payload.hpp"
+#include "modes/message_cipher.hpp"
+#include "stream/pipeline.hpp"
 
 #include <algorithm>
 
@@ -44,16 +44,31 @@ Header write_header(const Layout& layout, ByteView file_key, Keyring& keys, Argo
         job.notes.warn_once(
             {"over 1 GiB of KDF memory: opening will need ", setting::max_kdf_memory, " ", cost.mebibytes});
     }
-    job.found = {layout.scheme.cipher.name(), true, true, {}};
+    job.found.cipher = layout.scheme.cipher.name();
     output.write(header.bytes());
     return header;
 }
 
-Payload payload_of(const Header& header, ByteView file_key, Direction direction, const Job& job) {
-    Payload payload{header.layout(), std::make_shared<Secret>(header.payload_key(file_key)), job.cap};
+Chunking chunks_of(const Header& header, ByteView file_key, Direction direction, const Job& job) {
+    const Layout& layout = header.layout();
+    MessageCipher cipher(layout.scheme, direction, job.cap);
+    cipher.start(Bytes(layout.scheme.usual_iv_size()));
+    job.note_kernel(layout.scheme, cipher.kernel());
     job.found.checked = job.found.authenticated = true;
-    job.note_kernel(payload.layout.scheme, payload.kernel(direction));
-    return payload;
+    return payload_chunks(layout, header.payload_key(file_key).view(), job.cap, job.policy.verifying);
+}
+
+// The settings that write the same kind of file again.
+Findings::Choices choices_in(const Header& header) {
+    const Layout& layout = header.layout();
+    Findings::Choices choices{{&setting::cipher, layout.scheme.cipher.name()},
+                              {&setting::mode, layout.scheme.mode.name()},
+                              {&chunk_size, concat(layout.chunk_size)}};
+    if (const auto& cost = header.cost()) {
+        choices.emplace_back(&setting::kdf_memory, concat(cost->mebibytes));
+        choices.emplace_back(&kdf_time, concat(cost->passes));
+    }
+    return choices;
 }
 
 Encrypter encrypter(const Settings& settings, Keyring& keys) {
@@ -65,7 +80,7 @@ Encrypter encrypter(const Settings& settings, Keyring& keys) {
         // Any random key of the chunks' length shows how strong theirs will be.
         warn_if_weak(job, layout.scheme, random_bytes(layout.cipher_key_size));
         const Header header = write_header(layout, file_key.view(), job.keys, cost, output, job);
-        return std::make_unique<Pipeline>(payload_of(header, file_key.view(), Direction::encrypt, job).sealing_plan(),
+        return std::make_unique<Pipeline>(chunks_of(header, file_key.view(), Direction::encrypt, job).sealing_plan(),
                                           output, job.threads);
     };
 }
@@ -75,17 +90,10 @@ Decrypter decrypter(const Settings& settings, Keyring& /*keys*/) {
             cap = kdf_memory_cap(settings)](Reader& input, Sink& output, const Job& job) {
         const Header header = Header::read(input);
         choice.note_ignored(header.layout().scheme, job);
-        const Payload payload = payload_of(header, header.unwrap(job.keys, cap).view(), Direction::decrypt, job);
-
-        // An offset past the end lands on the last chunk, which proves where the end is.
-        const Stride stride{payload.layout.chunk_size, payload.stored_chunk_size()};
-        const std::uint64_t wanted = std::min(range.offset / stride.plain, unlimited / stride.stored);
-        const std::uint64_t first =
-            wanted > 0 ? input.skip_strides(wanted * stride.stored, stride.stored, 1) / stride.stored : 0;
-        LostRanges lost;
-        decrypt_range(payload.opening_plan(first, !job.policy.verifying, job.policy.salvaging ? &lost : nullptr), range,
-                      stride, first, input, output, job);
-        lost.report(job);
+        const Secret file_key = header.unwrap(job, cap);
+        job.found.choices = choices_in(header);
+        job.found.kdf = header.cost() ? "argon2id" : "";
+        chunks_of(header, file_key.view(), Direction::decrypt, job).open(range, input, output, job);
     };
 }
 
@@ -95,7 +103,6 @@ Facts inspect(Reader& input) {
     Facts facts{{"version", std::uint64_t{version}},
                 {"cipher", layout.scheme.cipher.name()},
                 {"mode", layout.scheme.mode.name()},
-                {"chunk_size", std::uint64_t{layout.chunk_size}},
                 {"authenticated", true},
                 {"secret", header.cost() ? "passphrase" : "key"},
                 {"kdf", header.cost() ? "argon2id" : "hkdf-sha256"}};
@@ -103,12 +110,7 @@ Facts inspect(Reader& input) {
         facts.push_back({"kdf_memory_mib", std::uint64_t{header.cost()->mebibytes}});
         facts.push_back({"kdf_passes", std::uint64_t{header.cost()->passes}});
     }
-    if (const auto stored = input.remaining()) {
-        const std::uint64_t chunks = (*stored + layout.chunk_size + tag_size - 1) / (layout.chunk_size + tag_size);
-        facts.push_back({"chunks", chunks});
-        facts.push_back(
-            {layout.padded() ? "padded_size" : "plaintext_size", *stored - std::min(*stored, chunks * tag_size)});
-    }
+    std::ranges::move(payload_chunks(layout).facts(input.remaining()), std::back_inserter(facts));
     return facts;
 }
 
@@ -123,7 +125,8 @@ const Format format{.name = "sealed",
                     .inspect = inspect};
 
 void check_secret(Reader& input, const Settings& settings, Keyring& keys) {
-    std::ignore = Header::read(input).unwrap(keys, kdf_memory_cap(settings));
+    ThreadBudget threads(1);
+    std::ignore = Header::read(input).unwrap({keys, threads}, kdf_memory_cap(settings));
 }
 
 Decrypter rewrapper(const Settings& settings, Keyring& new_keys) {
@@ -131,7 +134,7 @@ Decrypter rewrapper(const Settings& settings, Keyring& new_keys) {
     check_key(new_keys);
     return [settings, &new_keys, cap = kdf_memory_cap(settings)](Reader& input, Sink& output, const Job& job) {
         const Header old = Header::read(input);
-        write_header(old.layout(), old.unwrap(job.keys, cap).view(), new_keys,
+        write_header(old.layout(), old.unwrap(job, cap).view(), new_keys,
                      cost_of(settings, old.cost().value_or(Argon2Cost{})), output, job);
         output.take_all(input);
     };
