@@ -7,7 +7,7 @@
 ;
 ; The look-ups are permutations, not gathers. vpermi2w picks 32 words from a table of 64, and an
 ; S-box is stored as eight such tables: the low words of its four quarters, then their high words
-; (core/engine/split_s_boxes.hpp). Each quarter is applied under a mask of the lanes that want it.
+; (core/ciphers/common/split_s_boxes.hpp). Each quarter is applied under a mask of the lanes that want it.
 ; The other lanes keep their index until their turn comes.
 ;
 ; A context starts with the four S-boxes.

@@ -1,6 +1,6 @@
 ; Blowfish on AVX-512, 64 blocks at a time. sbox_feistel.inc has the layout and the look-ups.
 ;
-; The context (core/ciphers/blowfish/avx512.hpp) is the S-boxes, then P. To decrypt, P is reversed.
+; The context (core/ciphers/blowfish/contexts.hpp) is the S-boxes, then P. To decrypt, P is reversed.
 
 %include "abi.inc"
 %include "sbox_feistel.inc"

@@ -1,6 +1,6 @@
 ; CAST5 on AVX-512, 64 blocks at a time. sbox_feistel.inc has the layout and the look-ups.
 ;
-; The context (core/ciphers/cast5/avx512.hpp) is the S-boxes, then the rounds in the order of use, so
+; The context (core/ciphers/cast5/contexts.hpp) is the S-boxes, then the rounds in the order of use, so
 ; one function serves both directions. A round is Km, Kr and its type, 1 to 3. Type 0 ends the list.
 
 %include "abi.inc"

@@ -1,7 +1,12 @@
 # The one list of ciphers. Each line is a folder here (and in asm/, if it has assembly).
 set(folders
-    libcrypto
-    nettle
+    aes
+    camellia
+    aria
+    sm4
+    chacha20
+    twofish
+    serpent
     idea
     des
     rc5
@@ -39,9 +44,8 @@ foreach(folder IN LISTS folders)
   endif()
 endforeach()
 
-pkg_check_modules(nettle REQUIRED IMPORTED_TARGET GLOBAL nettle)
 pkg_check_modules(gcrypt REQUIRED IMPORTED_TARGET GLOBAL libgcrypt>=1.10)
-target_link_libraries(lanecrypt_core PUBLIC PkgConfig::nettle PkgConfig::gcrypt)
+target_link_libraries(lanecrypt_core PUBLIC PkgConfig::gcrypt)
 
 file(CONFIGURE OUTPUT cipher_folders.inc CONTENT "${registrations}")
 target_include_directories(lanecrypt_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

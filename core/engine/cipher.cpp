@@ -63,7 +63,8 @@ void CipherSpec::check_key_size(std::size_t size) const {
                   {"the key is ", counted(size, "byte"), ", but ", name(), " takes ", describe_key_sizes(*this, 1)},
                   {"give ", describe_key_sizes(*this, 2), " hex digits, or see ", setting::key_encoding,
                    " (keys are never filled or cut here, but PHP and mcrypt fill a short one with zero bytes and cut a "
-                   "long one)"});
+                   "long one)"},
+                  Cause::key_size);
 }
 
 } // namespace lanecrypt

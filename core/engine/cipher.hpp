@@ -40,6 +40,12 @@ struct KeyQuality {
     bool weak = false; // one of the cipher's published weak keys
 };
 
+// The library that a cipher needs, whose installed build may lack it.
+struct Library {
+    std::string_view name;
+    bool (*has_it)(); // cheap after the first call
+};
+
 struct Cipher {
     std::string_view name;
     std::string_view aliases{};     // separated by spaces
@@ -58,8 +64,11 @@ struct Cipher {
     KeyQuality (*judge_key)(ByteView key) = nullptr;
     void (*tidy_key)(MutableBytes key) = nullptr;                  // sets the parity of a fresh random key
     bool (*key_fits)(std::size_t size, unsigned rounds) = nullptr; // where the rounds rule out some of `key_sizes`
+    const Library* library = nullptr;
 
     [[nodiscard]] constexpr bool is_stream() const { return block_size == 1; }
+    // One that isn't keeps its name, under which KeyedCipher refuses it. A search should pass over it.
+    [[nodiscard]] bool available() const { return library == nullptr || library->has_it(); }
     [[nodiscard]] KeyQuality quality_of(ByteView key) const;
 };
 

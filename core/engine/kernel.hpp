@@ -50,9 +50,10 @@ struct Kernel {
     const Schedule* schedule = nullptr;
     BatchFunction* encrypt = nullptr;
     BatchFunction* decrypt = nullptr;
-    ChainFunction* chain = nullptr;   // CBC encryption
-    ChainFunction* counter = nullptr; // CTR, where fusing it pays; leaves `state` alone
-    bool comparison_only = false;     // timed and tested, never chosen
+    ChainFunction* chain = nullptr; // CBC encryption
+    ChainFunction* counter =
+        nullptr; // CTR on whole batches, in which the low 32 bits of `state` don't wrap; leaves it alone
+    bool comparison_only = false; // timed and tested, never chosen
 
     [[nodiscard]] constexpr std::size_t batch_blocks() const { return lanes * sets; }
     [[nodiscard]] bool runs_under(Cap cap) const { return cap.permits(needs); }

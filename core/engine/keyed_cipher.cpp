@@ -22,11 +22,20 @@ bool is_constant_time(const Cipher& cipher, const Kernel& kernel) {
     return kernel.timing == Timing::constant;
 }
 
+bool can_run(const Cipher& cipher, Cap cap) {
+    return cipher.available() && std::ranges::any_of(cipher.kernels, [&](const Kernel& kernel) {
+               return kernel.encrypt != nullptr && may_choose(cipher, kernel, cap);
+           });
+}
+
 void check_kernels(CipherSpec spec, Cap cap) {
-    if (std::ranges::any_of(spec.cipher->kernels, [&](const Kernel& kernel) {
-            return kernel.encrypt != nullptr && may_choose(*spec.cipher, kernel, cap);
-        })) {
+    if (can_run(*spec.cipher, cap)) {
         return;
+    }
+    if (!spec.cipher->available()) {
+        const std::string_view library = spec.cipher->library->name;
+        throw Refusal(Failure::usage, {spec.name(), " is unavailable: the installed ", library, " doesn't offer it"},
+                      {"use a system whose ", library, " has it, and isn't in FIPS mode"}, Cause::unavailable);
     }
     if (!cap.constant_time) {
         throw std::logic_error("a cipher lacks a portable kernel");
@@ -160,10 +169,8 @@ void KeyedCipher::chain(const Byte* in, Byte* out, std::size_t blocks, Byte* sta
     }
 }
 
-void KeyedCipher::counter(const Byte* in, Byte* out, std::size_t blocks, Byte* first) {
-    if (blocks > 0) {
-        bulk_->counter(context(*bulk_, Direction::encrypt), in, out, blocks, first);
-    }
+void KeyedCipher::counter(const Byte* in, Byte* out, std::size_t batches, Byte* first) {
+    bulk_->counter(context(*bulk_, Direction::encrypt), in, out, batches, first);
 }
 
 } // namespace lanecrypt

@@ -13,7 +13,9 @@ inline constexpr Setting constant_time{"constant-time", "the demand for constant
 
 // On this CPU. Of libcrypto's ciphers, only ChaCha20 and AES in hardware count.
 [[nodiscard]] bool is_constant_time(const Cipher& cipher, const Kernel& kernel);
-// Refuses a cipher that has no kernel under the cap, as KeyedCipher would.
+// Whether the cipher is available, and has a kernel under the cap.
+[[nodiscard]] bool can_run(const Cipher& cipher, Cap cap);
+// Refuses a cipher that can't run, as KeyedCipher would.
 void check_kernels(CipherSpec spec, Cap cap);
 
 // The arguments of a batch function, as in kernel.hpp.
@@ -57,8 +59,8 @@ public:
     [[nodiscard]] BoundKernel bind(const Kernel& kernel, Direction direction, std::size_t blocks);
     // CBC encryption.
     void chain(const Byte* in, Byte* out, std::size_t blocks, Byte* state);
-    // CTR from the given first counter. Only where bulk_kernel() has a counter function.
-    void counter(const Byte* in, Byte* out, std::size_t blocks, Byte* first);
+    // The counter function of bulk_kernel(), where it has one.
+    void counter(const Byte* in, Byte* out, std::size_t batches, Byte* first);
 
     [[nodiscard]] const Kernel& bulk_kernel() const { return *bulk_; }
     [[nodiscard]] const Kernel& chain_kernel() const { return *chained_; }

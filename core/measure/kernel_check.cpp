@@ -3,6 +3,7 @@
 #include "base/hex.hpp"
 #include "base/text.hpp"
 #include "engine/keyed_cipher.hpp"
+#include "modes/counter.hpp"
 
 #include <random>
 
@@ -69,6 +70,23 @@ Fault check_chain(const Trial& trial, const Kernel& kernel, const Bytes& plain, 
     return right ? Fault{} : "wrong chained encryption";
 }
 
+// From a counter whose low bytes soon carry.
+Fault check_counter(const Trial& trial, const Kernel& kernel) {
+    KeyedCipher keyed(trial.spec, kernel);
+    keyed.set_key(trial.key);
+    const std::size_t block = keyed.block_size();
+    Bytes first = test_pattern(block, 7);
+    store_be<std::uint32_t>(&first[block - 4], 0x00fffffd);
+    Bytes counters;
+    for (Bytes counter = first; counters.size() < 5 * kernel.batch_blocks() * block; add_to_counter(counter, 1)) {
+        append(counters, counter);
+    }
+    const Bytes plain = test_pattern(counters.size(), 8);
+    Bytes out(plain.size());
+    keyed.counter(plain.data(), out.data(), 5, first.data());
+    return out == xored(trial.by_reference(Direction::encrypt, counters), plain) ? Fault{} : "wrong counter mode";
+}
+
 Fault check_both(const Trial& trial, const Kernel& kernel, const Bytes& plain, const Bytes& encrypted) {
     const Fault fault = kernel.encrypt != nullptr ? check_batches(trial, kernel, plain, encrypted) : std::nullopt;
     return fault || kernel.chain == nullptr ? fault : check_chain(trial, kernel, plain, encrypted);
@@ -112,6 +130,9 @@ Fault check_kernel(const Cipher& cipher, const Kernel& kernel) {
         const Trial trial{CipherSpec::usual(cipher), key, test_pattern(cipher.stream_iv_size, 6)};
         if (const Fault fault = check_both(trial, kernel, plain, trial.by_reference(Direction::encrypt, plain))) {
             return *fault + " of full batches";
+        }
+        if (Fault fault = kernel.counter != nullptr ? check_counter(trial, kernel) : std::nullopt) {
+            return fault;
         }
     }
     return std::nullopt;

@@ -16,7 +16,16 @@ void SelftestReport::add(const std::string& subject, const Fault& fault) {
     lines_ += fault ? concat("FAILED   ", subject, ": ", *fault, "\n") : concat("ok       ", subject, "\n");
 }
 
+void SelftestReport::skip(const std::string& subject, const std::string& reason) {
+    ++skipped_;
+    lines_ += concat("skipped  ", subject, ": ", reason, "\n");
+}
+
 void SelftestReport::check_cipher(const Cipher& cipher, Cap cap) {
+    if (!cipher.available()) {
+        skip(std::string(cipher.name), concat("the installed ", cipher.library->name, " doesn't offer it"));
+        return;
+    }
     add(concat(cipher.name, " reference"), check_reference(cipher));
     for (const Kernel& kernel : cipher.kernels) {
         const std::string subject = concat(cipher.name, " on ", kernel.name);
@@ -24,9 +33,7 @@ void SelftestReport::check_cipher(const Cipher& cipher, Cap cap) {
         if (runs && (!cap.constant_time || is_constant_time(cipher, kernel))) {
             add(subject, check_kernel(cipher, kernel));
         } else {
-            ++skipped_;
-            lines_ += concat("skipped  ", subject, runs ? ": isn't constant-time" : ": needs " + describe(kernel.needs),
-                             "\n");
+            skip(subject, runs ? "isn't constant-time" : "needs " + describe(kernel.needs));
         }
     }
 }

@@ -13,6 +13,7 @@ std::string describe(Features needs);
 class SelftestReport {
 public:
     void add(const std::string& subject, const Fault& fault);
+    void skip(const std::string& subject, const std::string& reason);
     // The reference and every kernel. Those that can't run under `cap` are named as skipped.
     void check_cipher(const Cipher& cipher, Cap cap);
 

@@ -74,8 +74,7 @@ public:
     void process(const Byte* in, Byte* out, std::size_t size) override {
         const std::size_t whole = round_down(size, block_);
         if (kernel().counter != nullptr) {
-            cipher_.counter(in, out, whole / block_, register_.data());
-            add_to_counter(register_.bytes(), whole / block_);
+            fused(in, out, whole);
         } else {
             through_buffer(in, out, whole);
         }
@@ -83,6 +82,28 @@ public:
     }
 
 private:
+    // How many blocks come before the low 32 bits wrap, or `most`.
+    [[nodiscard]] std::size_t run_length(std::size_t most) const {
+        const std::uint64_t lowest = load_be<std::uint32_t>(register_.data() + block_ - 4);
+        return static_cast<std::size_t>(std::min<std::uint64_t>(most, 0x100000000 - lowest));
+    }
+
+    // A batch that wraps, or is short, goes through the buffer.
+    void fused(const Byte* in, Byte* out, std::size_t size) {
+        const std::size_t batch = kernel().batch_blocks();
+        for (std::size_t at = 0; at < size;) {
+            const std::size_t batches = run_length((size - at) / block_) / batch;
+            if (batches > 0) {
+                cipher_.counter(in + at, out + at, batches, register_.data());
+                add_to_counter(register_.bytes(), batches * batch);
+                at += batches * batch * block_;
+            } else {
+                through_buffer(in + at, out + at, std::min(size - at, batch * block_));
+                at += batch * block_;
+            }
+        }
+    }
+
     void through_buffer(const Byte* in, Byte* out, std::size_t size) {
         const std::size_t capacity = round_up(counter_bytes, kernel().batch_blocks() * block_);
         if (counters_.empty()) {
@@ -96,13 +117,9 @@ private:
         }
     }
 
-    // A run ends where the low 32 bits wrap.
     void write_counters(std::size_t count) {
-        const Byte* const end = register_.data() + block_;
         for (std::size_t done = 0; done < count;) {
-            const std::uint64_t lowest = load_be<std::uint32_t>(end - 4);
-            const Run run{register_.view(),
-                          static_cast<std::size_t>(std::min<std::uint64_t>(count - done, 0x100000000 - lowest))};
+            const Run run{register_.view(), run_length(count - done)};
             write_run_(run, counters_.data() + (done * block_));
             add_to_counter(register_.bytes(), run.count);
             done += run.count;

@@ -44,8 +44,8 @@ void MessageCipher::check_length(std::size_t size, std::uint64_t total) const {
     if (must_be_whole && size % block != 0) {
         throw Refusal(Failure::data, {subject, ", not a multiple of the ", block, "-byte block"},
                       encrypting ? Phrase("choose a ", setting::padding, " other than none")
-                                 : Phrase("it may be truncated, or base64 (", setting::armor, "), or use stealing (",
-                                          setting::padding, " cs3) or another mode"));
+                                 : Phrase("it may be truncated, or base64 (", setting::armor,
+                                          "), or in another mode, or end in a way that its bytes can't show"));
     }
     if (!encrypting && always_pads(scheme_.padding) && size == 0) {
         throw Error(Failure::data,

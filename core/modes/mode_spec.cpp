@@ -279,6 +279,9 @@ void Scheme::check_iv_size(std::size_t size) const {
     if (interleaved ? size > 0 && size % block == 0 && size / block <= most_icbc_lanes : size == usual) {
         return;
     }
+    if (mode.kind == ModeKind::gcm && size > 0) {
+        return; // it hashes an IV of any other size
+    }
     if (usual == 0) {
         throw Refusal(Failure::usage, name() + " takes no IV", {"leave out ", setting::iv});
     }

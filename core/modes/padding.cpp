@@ -146,12 +146,25 @@ std::optional<Padding> padding_that_fits(ByteView last_block, ByteView before) {
     return std::nullopt;
 }
 
+bool may_count_data(ByteView last_block) {
+    constexpr std::size_t block = 8;
+    const std::size_t count = last_block.back();
+    if (last_block.size() != block || count >= block || count == block / 2) {
+        return false;
+    }
+    return count < block / 2 || text_at_end(last_block.first(count)) > 0;
+}
+
 Refusal bad_padding(ByteView plain, std::size_t block_size) {
     const ByteView before = lead_in(plain.first(plain.size() - block_size));
     const auto refusal = [](const Phrase& problem, const Phrase& fix) {
         return Refusal(Failure::data, {"bad padding: ", problem}, fix, Cause::bad_padding);
     };
     if (const auto fit = padding_that_fits(plain.last(block_size), before)) {
+        if (fit == Padding::iso10126 && may_count_data(plain.last(block_size))) {
+            return refusal("the last block ends in a count, which may be of the bytes to drop or of those to keep",
+                           "the data can't show which, so see how the program that wrote it ends a file");
+        }
         return refusal({"the last block ends as ", name_of(*fit), " padding does"},
                        {"if the writer used that, give ", setting::padding, " ", name_of(*fit)});
     }

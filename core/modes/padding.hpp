@@ -18,6 +18,10 @@ std::size_t pkcs5_length(ByteView last_block);
 // padding starts. The plaintext `before` it can add to that text. About one random block in 2,000 fits one.
 std::optional<Padding> padding_that_fits(ByteView last_block, ByteView before = {});
 
+// Whether a block that fits iso10126 might as well be from a DES program of the 1980s, whose last byte counts the
+// bytes to keep. Read as padding, a count under 4 leaves noise that may pass for text, and one over 4 cuts text off.
+bool may_count_data(ByteView last_block);
+
 // The error for a plaintext whose last block failed to unpad, with the fix that its end supports.
 Refusal bad_padding(ByteView plain, std::size_t block_size);
 

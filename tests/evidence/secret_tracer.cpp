@@ -38,7 +38,7 @@ void exercise(const Cipher& cipher, const Kernel& kernel, std::size_t key_size) 
         keyed.chain(in.data(), out.data(), count, secret_bytes(cipher.block_size).data());
     }
     if (kernel.counter != nullptr) {
-        keyed.counter(in.data(), out.data(), count - 1, secret_bytes(cipher.block_size).data());
+        keyed.counter(in.data(), out.data(), 2, Bytes(cipher.block_size).data());
     }
 }
 

@@ -200,6 +200,10 @@ void run_guarded(const Cipher& cipher, const Kernel& kernel, Direction direction
                          kernel.chain == nullptr);
         CHECK(std::equal(wanted.begin(), wanted.end(), out.data()));
     }
+    if (kernel.counter != nullptr && direction == Direction::encrypt) {
+        const Guarded first(Bytes(cipher.block_size), at_end);
+        check_convention(call(kernel.counter, {context.data(), in.data(), out.data(), count, first.data()}), true);
+    }
     if (kernel.chain != nullptr && direction == Direction::encrypt) {
         const Guarded state(Bytes(cipher.block_size), at_end);
         check_convention(call(kernel.chain, {context.data(), in.data(), out.data(), count, state.data()}), true);

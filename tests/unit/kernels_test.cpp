@@ -199,6 +199,18 @@ TEST_CASE("a demand for constant time gets only such kernels, with the same resu
     CHECK(is_constant_time({.name = "aes-128"}, library) == has_aes_instructions());
 }
 
+TEST_CASE("a cipher that its library lacks is refused by name, and skipped by the self-test") {
+    Cipher cipher = *parse_cipher("des").cipher;
+    const Library lacking{"libsome", [] { return false; }};
+    cipher.library = &lacking;
+    CHECK_FALSE(can_run(cipher, Cap{}));
+    CHECK(fails_with(Failure::usage, "des is unavailable: the installed libsome",
+                     [&] { const KeyedCipher refused(CipherSpec::usual(cipher), Cap{}); }));
+    SelftestReport report;
+    report.check_cipher(cipher, Cap{});
+    CHECK(report.text().ends_with("0 passed, 0 failed, 1 skipped\n"));
+}
+
 TEST_CASE("the self-test fails on a kernel that is wrong only in its last lane") {
     Cipher cipher = *parse_cipher("des").cipher;
     Kernel broken = working_kernel();

@@ -2,7 +2,7 @@
 #include "catch.hpp"
 #include "engine/registry.hpp"
 #include "mode_model.hpp"
-#include "modes/gcm.hpp"
+#include "modes/aead.hpp"
 #include "modes/message_cipher.hpp"
 #include "modes/padding.hpp"
 
@@ -284,12 +284,26 @@ TEST_CASE("bad padding names the one that fits, at every length of text") {
                 const bool zero = writer.scheme.padding == Padding::zero;
                 if (size % block == block - 1 && !zero && writer.scheme.padding != Padding::iso7816) {
                     CHECK_NOTHROW(read()); // a count of 1 is pkcs5 too
+                } else if (writer.scheme.padding == Padding::iso10126 && block == 8 && size % 4 != 0) {
+                    CHECK(fails_with(Failure::data, size % 8 > 4 ? "of those to keep" : "bad padding: the last", read));
                 } else {
                     CHECK(fails_with(Failure::data,
                                      concat("the padding ", zero && size % block == 0 ? "none" : padding), read));
                 }
             }
         }
+    }
+}
+
+TEST_CASE("a last byte that counts the bytes to keep is never taken for padding that gives other bytes") {
+    Random random(10);
+    for (int attempt = 0; attempt < 2000; ++attempt) {
+        const std::size_t kept = 2 + random.below(6);
+        Bytes plain = random.bytes(16);
+        copy_bytes(bytes_of("a line of plain text").first(8 + kept), plain.data());
+        plain.back() = static_cast<Byte>(kept);
+        CAPTURE(plain);
+        REQUIRE((kept == 4 || std::string(bad_padding(plain, 8).hint()).find("iso10126") == std::string::npos));
     }
 }
 
@@ -321,8 +335,8 @@ TEST_CASE("GCM gives its authors' test case 4 however it is cut, and refuses any
     const auto& [iv, aad, encrypted, tag] = sent;
     const Bytes plain = decode_hex("d9313225f88406e5a55909c5aff5269a86a7a9531534f7da2e4c303d8a318a721c3c0c9595680953"
                                    "2fcf0e2449a6b525b16aedf5aa0de657ba637b39");
-    Gcm sealer(parse_cipher("aes-128"), Direction::encrypt);
-    Gcm opener(parse_cipher("aes-128"), Direction::decrypt);
+    Aead sealer(AeadKind::gcm, parse_cipher("aes-128"), Direction::encrypt);
+    Aead opener(AeadKind::gcm, parse_cipher("aes-128"), Direction::decrypt);
     sealer.set_key(key);
     opener.set_key(key);
     Bytes out(plain.size());

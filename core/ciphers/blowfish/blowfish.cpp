@@ -1,4 +1,4 @@
-#include "ciphers/blowfish/avx512.hpp"
+#include "ciphers/blowfish/contexts.hpp"
 #include "ciphers/blowfish/portable.hpp"
 #include "engine/cipher.hpp"
 
@@ -11,6 +11,7 @@ using Compat = Portable<std::endian::little>;
 constexpr std::array kernels{
 #if LANECRYPT_ASM
     split_s_box_kernel<Avx512>("blowfish-avx512", lanecrypt_blowfish_avx512),
+    two_pass_kernel<TwoPasses>("blowfish-avx2", 8, 2800, lanecrypt_blowfish_avx2, lanecrypt_blowfish_avx2),
 #endif
     portable_kernel<Standard, 8>("blowfish-portable-x8", Timing::variable, 400),
     portable_kernel<Standard, 1>("blowfish-portable", Timing::variable, 160),
@@ -19,6 +20,8 @@ constexpr std::array kernels{
 constexpr std::array compat_kernels{
 #if LANECRYPT_ASM
     split_s_box_kernel<Avx512>("blowfish-compat-avx512", lanecrypt_blowfish_compat_avx512),
+    two_pass_kernel<TwoPasses>("blowfish-compat-avx2", 8, 2800, lanecrypt_blowfish_compat_avx2,
+                               lanecrypt_blowfish_compat_avx2),
 #endif
     portable_kernel<Compat, 8>("blowfish-compat-portable-x8", Timing::variable, 400),
     portable_kernel<Compat, 1>("blowfish-compat-portable", Timing::variable, 160),

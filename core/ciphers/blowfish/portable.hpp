@@ -6,8 +6,6 @@
 #include "ciphers/blowfish/reference.hpp"
 #include "engine/adapters.hpp"
 
-#include <algorithm>
-
 namespace lanecrypt::blowfish {
 
 template <std::endian Order>
@@ -18,12 +16,7 @@ struct Portable {
 
     Subkeys subkeys;
 
-    void expand(const Key& key, Direction direction) {
-        expand_key(key.bytes, subkeys);
-        if (direction == Direction::decrypt) {
-            std::ranges::reverse(subkeys.P);
-        }
-    }
+    void expand(const Key& key, Direction direction) { expand_key(key.bytes, subkeys, direction); }
 
     template <std::size_t N>
     [[gnu::always_inline]] void round(const std::array<Word, N>& x, std::array<Word, N>& y, Word next_subkey) const {

@@ -19,10 +19,7 @@ void encipher(const Subkeys& subkeys, std::uint32_t& xL, std::uint32_t& xR) {
 template <std::endian Order>
 void crypt(const Key& key, Direction direction, MutableBytes data) {
     Subkeys subkeys{};
-    expand_key(key.bytes, subkeys);
-    if (direction == Direction::decrypt) {
-        std::ranges::reverse(subkeys.P);
-    }
+    expand_key(key.bytes, subkeys, direction);
     for (std::size_t at = 0; at < data.size(); at += 8) {
         auto xL = load<std::uint32_t, Order>(&data[at]);
         auto xR = load<std::uint32_t, Order>(&data[at + 4]);
@@ -34,7 +31,7 @@ void crypt(const Key& key, Direction direction, MutableBytes data) {
 
 } // namespace
 
-void expand_key(ByteView key, Subkeys& subkeys) {
+void expand_key(ByteView key, Subkeys& subkeys, Direction direction) {
     subkeys = digits_of_pi;
     for (std::size_t i = 0; i < 4 * subkeys.P.size(); ++i) {
         subkeys.P[i / 4] ^= std::uint32_t{key[i % key.size()]} << (24 - (8 * (i % 4)));
@@ -50,6 +47,9 @@ void expand_key(ByteView key, Subkeys& subkeys) {
     };
     replace(subkeys.P);
     std::ranges::for_each(subkeys.S, replace);
+    if (direction == Direction::decrypt) {
+        std::ranges::reverse(subkeys.P);
+    }
 }
 
 void reference(const Key& key, Direction direction, MutableBytes data) {

@@ -22,7 +22,8 @@ inline std::uint32_t F(const Subkeys& subkeys, std::uint32_t x) {
     return ((S[0][byte_at(x, 3)] + S[1][byte_at(x, 2)]) ^ S[2][byte_at(x, 1)]) + S[3][byte_at(x, 0)];
 }
 
-void expand_key(ByteView key, Subkeys& subkeys);
+// Decryption is encryption with P reversed.
+void expand_key(ByteView key, Subkeys& subkeys, Direction direction);
 
 void reference(const Key& key, Direction direction, MutableBytes data);
 // mcrypt's variant, which reads and writes the halves of a block as little-endian words.

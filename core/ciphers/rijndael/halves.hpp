@@ -6,8 +6,6 @@
 
 namespace lanecrypt::rijndael {
 
-extern "C" SubByte lanecrypt_rijndael_sub_byte;
-
 template <std::size_t Nb>
 struct Halves {
     static constexpr std::size_t half = Nb / 2;

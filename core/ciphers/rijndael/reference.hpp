@@ -1,5 +1,5 @@
 // Rijndael as in Daemen and Rijmen, "AES Proposal: Rijndael", for blocks of Nb = 6 or 8 columns. AES is the
-// case Nb = 4, which libcrypto serves. A column is a little-endian word, so row r is its byte r.
+// case Nb = 4, and shares only the key schedule. A column is a little-endian word, so row r is its byte r.
 #pragma once
 
 #include "engine/kernel.hpp"
@@ -58,6 +58,8 @@ constexpr Column inverse_mix_column(Column a) { return mix_column(mix_column(mix
 
 using SubByte = Column(Column);
 Column sub_byte(Column a);
+// The same in constant time, on a CPU with AES instructions.
+extern "C" SubByte lanecrypt_rijndael_sub_byte;
 
 struct RoundKeys {
     std::size_t Nr;

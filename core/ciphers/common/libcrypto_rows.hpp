@@ -5,7 +5,9 @@
 #include "base/libcrypto.hpp"
 #include "base/text.hpp"
 #include "ciphers/common/library_ecb.hpp"
+#include "engine/cipher.hpp"
 
+#include <openssl/err.h>
 #include <openssl/evp.h>
 
 #include <array>
@@ -18,10 +20,17 @@ struct Algorithm {
     const char* name;
     bool named_with_key_bits = false;
 
-    [[nodiscard]] Owned<EVP_CIPHER, EVP_CIPHER_free> fetch(std::size_t key_size, Use use) const {
+    [[nodiscard]] Owned<EVP_CIPHER, EVP_CIPHER_free> find(std::size_t key_size, Use use) const {
         const std::string full_name = concat(name, named_with_key_bits ? concat("-", 8 * key_size) : "",
                                              std::array{"-ECB", "-CBC", "-CTR", ""}.at(use));
+        ERR_set_mark();
         Owned<EVP_CIPHER, EVP_CIPHER_free> cipher(EVP_CIPHER_fetch(library(), full_name.c_str(), nullptr));
+        ERR_pop_to_mark();
+        return cipher;
+    }
+
+    [[nodiscard]] Owned<EVP_CIPHER, EVP_CIPHER_free> fetch(std::size_t key_size, Use use) const {
+        auto cipher = find(key_size, use);
         require(cipher != nullptr, name);
         return cipher;
     }
@@ -99,26 +108,36 @@ inline constexpr Schedule schedule{
     .release = [](void* context) { static_cast<Contexts*>(context)->release(); }};
 
 template <const Algorithm& Chosen>
-constexpr std::array<Kernel, 1> block_kernel(std::string_view name, Timing timing) {
-    return {{{.name = name,
-              .timing = timing,
-              .schedule = &schedule<Chosen>,
-              .encrypt = batches_by_ecb<Contexts>,
-              .decrypt = batches_by_ecb<Contexts>,
-              .chain = Contexts::chain,
-              .counter = Contexts::counter}}};
+constexpr Kernel block_kernel(std::string_view name, Timing timing, std::size_t cost) {
+    return {.name = name,
+            .timing = timing,
+            .cost = cost,
+            .schedule = &schedule<Chosen>,
+            .encrypt = batches_by_ecb<Contexts>,
+            .decrypt = batches_by_ecb<Contexts>,
+            .chain = Contexts::chain,
+            .counter = Contexts::counter};
 }
 
-template <const Algorithm& Chosen>
-constexpr std::array<Kernel, 1> keystream_kernel(std::string_view name, Timing timing) {
-    return {{{.name = name,
-              .timing = timing,
-              .schedule = &schedule<Chosen>,
-              .encrypt = Contexts::stream,
-              .decrypt = Contexts::stream}}};
+// Distributions leave ciphers out, as Fedora does SM4.
+template <const Algorithm& Chosen, Use How = ecb_use>
+inline constexpr Library library_of{"libcrypto", [] {
+                                        static const bool found = Chosen.find(16, How) != nullptr;
+                                        return found;
+                                    }};
+
+// One of a family whose three answers are in order of key size.
+constexpr Cipher sized(Cipher cipher, std::string_view name, std::string_view aliases, std::size_t key_size) {
+    cipher.name = name;
+    cipher.aliases = aliases;
+    cipher.block_size = Contexts::block;
+    cipher.key_sizes = Range::exactly(key_size);
+    cipher.standing = Standing::sound;
+    cipher.answers = cipher.answers.subspan((key_size - 16) / 8, 1);
+    return cipher;
 }
 
-// We write none of these ciphers. The reference is libcrypto again, called in the plainest way.
+// libcrypto, called in the plainest way, is also what our own kernels of these ciphers are judged by.
 template <const Algorithm& Chosen, Use How = ecb_use>
 void reference(const Key& key, Direction direction, MutableBytes data) {
     const Owned<EVP_CIPHER_CTX, EVP_CIPHER_CTX_free> handle(EVP_CIPHER_CTX_new());
