@@ -1,11 +1,13 @@
 #include "formats/catalogue.hpp"
 
 #include "formats/age/age.hpp"
+#include "formats/cms/cms.hpp"
 #include "formats/common/choices.hpp"
 #include "formats/jasypt/jasypt.hpp"
 #include "formats/mcrypt/mcrypt.hpp"
 #include "formats/openpgp/openpgp.hpp"
 #include "formats/openssl/openssl.hpp"
+#include "formats/pkcs/pkcs.hpp"
 #include "formats/presets.hpp"
 #include "formats/raw/raw.hpp"
 #include "formats/sealed/sealed.hpp"
@@ -17,8 +19,8 @@ namespace lanecrypt {
 namespace {
 
 // Recognition goes in this order, so a weak signature comes last.
-constexpr std::array formats{&sealed::format, &age::format,     &openssl::format, &mcrypt::format,
-                             &jasypt::format, &openpgp::format, &raw::format};
+constexpr std::array formats{&sealed::format, &age::format,    &openssl::format, &mcrypt::format, &cms::format,
+                             &pkcs::format,   &jasypt::format, &openpgp::format, &raw::format};
 
 } // namespace
 
