@@ -32,7 +32,9 @@ Encoding encoding_in(ByteView start) {
     // Base64 may have white space anywhere, but words are something else.
     const std::string_view line = head.substr(0, std::min(head.find('\n'), conclusive_digits));
     const bool has_words = line.find(' ') < line.find_last_not_of(" \r") + 1;
-    return !has_words && starts_in<Base64Decoder>(bytes_of(head), 6) ? Encoding::base64 : Encoding::binary;
+    // In a column, another value follows the padding.
+    const std::string_view value = head.substr(0, std::min(head.find("=\n"), head.find("=\r")));
+    return !has_words && starts_in<Base64Decoder>(bytes_of(value), 6) ? Encoding::base64 : Encoding::binary;
 }
 
 Bytes decode_start(ByteView start) {

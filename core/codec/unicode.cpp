@@ -103,11 +103,15 @@ bool ends_a_line(ByteView start) {
 }
 
 ByteView Utf8Source::next_piece() {
-    const ByteView text = input_.peek(32 * kibibyte);
+    const ByteView text = input_.peek_ready(32 * kibibyte, 1);
     if (mark_.utf16 == nullptr || text.empty()) {
         return input_.take(text.size());
     }
     Recoded piece = recoded(text, mark_.utf16, "UTF-8");
+    // A pipe may have given part of a character.
+    for (std::size_t size = 2; piece.used == 0 && size <= 4; size += 2) {
+        piece = recoded(input_.peek(size), mark_.utf16, "UTF-8");
+    }
     if (input_.take(piece.used).empty()) {
         throw Error(Failure::data, concat("it starts as UTF-16, but byte ", input_.position(), " isn't"),
                     "it may have been damaged or cut in copying");
@@ -116,7 +120,13 @@ ByteView Utf8Source::next_piece() {
     return piece_.view();
 }
 
-SavedText::SavedText(Reader& file) : file_(file), mark_(byte_order_mark(file.peek(3))) {
+// A short first line in a pipe isn't kept waiting for a third byte.
+ByteOrderMark mark_of(Reader& file) {
+    const ByteView first = file.peek(1);
+    return byte_order_mark(!first.empty() && first[0] >= 0xef ? file.peek(3) : first);
+}
+
+SavedText::SavedText(Reader& file) : file_(file), mark_(mark_of(file)) {
     if (mark_.size > 0) {
         text_.emplace(source_.emplace(file));
     }

@@ -62,12 +62,11 @@ struct ByteOrderMark {
 };
 
 ByteOrderMark byte_order_mark(ByteView start);
+ByteOrderMark mark_of(Reader& file);
 
 class Utf8Source final : public PieceSource {
 public:
-    explicit Utf8Source(Reader& text) : PieceSource(text), mark_(byte_order_mark(text.peek(3))) {
-        text.take(mark_.size);
-    }
+    explicit Utf8Source(Reader& text) : PieceSource(text), mark_(mark_of(text)) { text.take(mark_.size); }
 
 private:
     ByteView next_piece() override;

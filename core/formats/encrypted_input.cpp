@@ -3,6 +3,7 @@
 #include "codec/encoding.hpp"
 #include "formats/catalogue.hpp"
 #include "formats/common/many_values.hpp"
+#include "formats/common/plausibility.hpp"
 #include "formats/sealed/sealed.hpp"
 #include "formats/strangers.hpp"
 
@@ -21,73 +22,79 @@ const Format* recognised(FileStart start, const Format* named, bool in_armor) {
     return found == formats.end() ? nullptr : *found;
 }
 
-} // namespace
+struct Recognition {
+    const Format* format = nullptr;
+    Encoding encoding = Encoding::binary; // of a layer over the format or its armour
+    bool in_armor = false;
+};
 
-EncryptedInput::EncryptedInput(Source& source, const Format* named, std::optional<Encoding> encoding)
-    : format_(named), file_(source) {
-    const bool may_be_armor = named == nullptr || encoding.value_or(Encoding::base64) == Encoding::base64;
-    if (find_binary(named) || (may_be_armor && find_armor(named)) || find_encoded(named)) {
-        return;
+// Only peeks, and no further than it must, so that a pipe isn't waited on.
+Recognition recognition_of(Reader& file, const Format* named, bool may_be_armor) {
+    const ByteView start = file.peek(FileStart::usual_size);
+    const auto size = start.size() < FileStart::usual_size ? std::optional<std::uint64_t>(start.size()) : file.size();
+    if (const Format* const binary = recognised({start, size}, named, false)) {
+        return {binary};
     }
-    const ByteView start = file_.peek(FileStart::usual_size);
     const Secret text = as_utf8(start).text;
-    if (const Format* const ruined = text.size() != start.size() ? recognised({text.view()}, named, false) : nullptr) {
+    if (const Format* const armored = may_be_armor ? recognised({text.view()}, named, true) : nullptr) {
+        return {armored, Encoding::binary, true};
+    }
+    const Bytes decoded = decode_start(text.view());
+    const Encoding encoding = encoding_in(text.view()) == Encoding::hex ? Encoding::hex : Encoding::base64;
+    if (const Format* const encoded = recognised({decoded}, named, false)) {
+        return {encoded, encoding};
+    }
+    if (const Format* const twice = named == nullptr ? recognised({decoded}, nullptr, true) : nullptr) {
+        return {twice, encoding, true};
+    }
+    // A mail's headers, or certificates, may come before the armour.
+    const bool may_hold_armor =
+        named != nullptr ? named->armor.recognise != nullptr : is_readable_text(text.view().first(text.size() / 16));
+    if (may_be_armor && may_hold_armor && start.size() == FileStart::usual_size) {
+        const Secret more = as_utf8(file.peek(FileStart::size_if_named)).text;
+        const Format* const armored = recognised({more.view()}, named, true);
+        return {armored, Encoding::binary, armored != nullptr};
+    }
+    return {};
+}
+
+void refuse_if_saved_as_text(ByteView start, const Format* named) {
+    const Secret text = as_utf8(start).text;
+    const Format* const ruined = text.size() != start.size() ? recognised({text.view()}, named, false) : nullptr;
+    // Accented letters can pass for a weak signature.
+    if (ruined != nullptr && is_plain_text(text.view().first(1))) {
         throw Error(Failure::data,
                     concat("this ", ruined->name, " file was handled as text, as by PowerShell's >, which ruins it"),
                     "copy it again as binary, or have it sent in armour");
     }
-    if (named == nullptr) {
-        values::refuse_configuration(start);
-        refuse_unrecognised(start);
+}
+
+} // namespace
+
+bool EncryptedInput::has_signature(Reader& file) { return recognition_of(file, nullptr, true).format != nullptr; }
+
+EncryptedInput::EncryptedInput(Source& source, const Format* named, std::optional<Encoding> encoding) : file_(source) {
+    Recognition found =
+        recognition_of(file_, named, named == nullptr || encoding.value_or(Encoding::base64) == Encoding::base64);
+    if (found.format == nullptr) {
+        refuse_if_saved_as_text(file_.peek(FileStart::usual_size), named);
+        if (named == nullptr) {
+            refuse_unrecognised(file_);
+        }
+        found = {named, encoding.value_or(Encoding::binary)};
     }
-    take_as(encoding.value_or(Encoding::binary));
-}
-
-bool EncryptedInput::find_binary(const Format* named) {
-    const ByteView start = file_.peek(FileStart::usual_size);
-    const auto size = start.size() < FileStart::usual_size ? std::optional<std::uint64_t>(start.size()) : file_.size();
-    const Format* const found = recognised({start, size}, named, false);
-    format_ = found != nullptr ? found : format_;
-    return found != nullptr;
-}
-
-// A binary file is never searched for armour, and so a pipe isn't waited on.
-bool EncryptedInput::find_armor(const Format* named) {
-    const bool looks_far = named != nullptr && named->armor.recognise != nullptr;
-    const Secret text = as_utf8(file_.peek(looks_far ? FileStart::size_if_named : FileStart::usual_size)).text;
-    const Format* const found = recognised({text.view()}, named, true);
-    if (found != nullptr) {
-        format_ = found;
-        encoding_ = Encoding::base64;
-        in_armor_ = true;
-        top_ = &text_.emplace(file_).reader();
-        reader(); // armour that holds no message is refused now
-    }
-    return found != nullptr;
-}
-
-bool EncryptedInput::find_encoded(const Format* named) {
-    const ByteView start = file_.peek(FileStart::usual_size);
-    const Secret text = as_utf8(start).text;
-    const Bytes decoded = decode_start(text.view());
-    const Format* const binary = recognised({decoded}, named, false);
-    const Format* const found = binary != nullptr || named != nullptr ? binary : recognised({decoded}, nullptr, true);
-    if (found != nullptr) {
-        format_ = found;
-        in_armor_ = binary == nullptr;
-        take_as(encoding_in(text.view()) == Encoding::hex ? Encoding::hex : Encoding::base64);
-    }
-    return found != nullptr;
-}
-
-void EncryptedInput::take_as(Encoding encoding) {
-    encoding_ = encoding;
-    to_decode_ = encoding != Encoding::binary;
-    if (to_decode_) {
+    format_ = found.format;
+    to_decode_ = found.encoding != Encoding::binary;
+    in_armor_ = found.in_armor;
+    encoding_ = in_armor_ && !to_decode_ ? Encoding::base64 : found.encoding;
+    if (armored()) {
         top_ = &text_.emplace(file_).reader();
     }
-    if (encoding == Encoding::base64) {
+    if (found.encoding == Encoding::base64) {
         values::refuse_column(top_->peek(FileStart::usual_size));
+    }
+    if (in_armor_) {
+        reader(); // armour that holds no message is refused now
     }
 }
 

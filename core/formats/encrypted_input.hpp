@@ -13,6 +13,8 @@ class EncryptedInput {
 public:
     // With no format named, one without a signature is a data error. A signature outranks the encoding.
     EncryptedInput(Source& source, const Format* named, std::optional<Encoding> encoding = {});
+    // Reads nothing from the file.
+    static bool has_signature(Reader& file);
 
     [[nodiscard]] const Format& format() const { return *format_; }
     [[nodiscard]] bool armored() const { return encoding_ != Encoding::binary; }
@@ -23,13 +25,9 @@ public:
     Facts inspect();
 
 private:
-    bool find_binary(const Format* named);
-    bool find_armor(const Format* named);
-    bool find_encoded(const Format* named);
-    void take_as(Encoding encoding);
     void add_layer(std::unique_ptr<Source> layer);
 
-    const Format* format_;
+    const Format* format_ = nullptr;
     Encoding encoding_ = Encoding::binary;
     bool in_armor_ = false;
     bool to_decode_ = false; // decoding waits for the first read, since salvage goes below it

@@ -1,21 +1,20 @@
-// Encrypted files that lanecrypt can't open, but can name.
+// Errors that name what lanecrypt can't open, or can't open with the options given.
 #pragma once
 
-#include "base/bytes.hpp"
+#include "formats/common/format.hpp"
 
 namespace lanecrypt {
 
-struct Stranger {
-    std::string_view name;
-    std::string_view what;
-    std::string_view tool;
-    std::string_view signature;
-};
-
-// Null if it is none of them. Base64 and hex are looked into.
-const Stranger* stranger_in(ByteView start);
+// For a value that has failed, or a text in which none was found: a data error if it is or holds another program's.
+// `reading` is the format that was tried, if one was named.
+void refuse_stranger(ByteView text, const Format* reading = nullptr);
 
 // A data error that names the stranger, or whose cause is that nothing was recognised.
-[[noreturn]] void refuse_unrecognised(ByteView start);
+[[noreturn]] void refuse_unrecognised(Reader& file);
+
+struct Stranger {
+    std::string_view name;
+};
+inline const Stranger* stranger_in(ByteView /*start*/) { return nullptr; }
 
 } // namespace lanecrypt

@@ -9,36 +9,26 @@ namespace {
 
 constexpr std::size_t none = std::string_view::npos;
 
-// What follows a value's digits, if the text starts with enough of them for a block.
-std::optional<std::string_view> after_value(std::string_view text) {
+// With enough digits for a block.
+bool starts_with_value(std::string_view text) {
     constexpr std::size_t shortest = 11;
-    const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n"));
-    const std::size_t digits =
-        static_cast<std::size_t>(std::ranges::find_if_not(bytes_of(word), is_base64_digit) - bytes_of(word).begin());
-    const std::size_t end = std::min(word.find_first_not_of('=', digits), word.size());
-    return digits >= shortest ? std::optional(text.substr(end)) : std::nullopt;
+    return text.size() >= shortest && std::ranges::all_of(bytes_of(text.substr(0, shortest)), is_base64_digit);
 }
 
 } // namespace
 
-void refuse_column(ByteView start) {
-    const std::string_view text = text_of(start);
+bool is_column(ByteView start) {
+    const std::string_view text =
+        text_of(start).substr(std::min(text_of(start).find_first_not_of(" \t\r\n"), start.size()));
     const std::size_t end = text.find_first_not_of('=', text.find('='));
     const std::size_t next = text.find_first_not_of("\r\n", end);
-    if (next != none && next > end && after_value(text.substr(next))) {
-        throw Refusal(Failure::data, "bad base64: trailing data after its end, on another line",
-                      {"if each line is a value, give ", lines});
-    }
+    return next != none && next > end && starts_with_value(text) && starts_with_value(text.substr(next));
 }
 
-void refuse_configuration(ByteView start) {
-    constexpr std::string_view mark = "ENC(";
-    const std::string_view text = text_of(start);
-    for (std::size_t at = text.find(mark); at != none; at = text.find(mark, at + 1)) {
-        if (after_value(text.substr(at + mark.size())).value_or("").starts_with(')')) {
-            throw Refusal(Failure::data, "it is text with ENC(...) values in it", {"give ", embedded},
-                          Cause::unrecognised);
-        }
+void refuse_column(ByteView start) {
+    if (is_column(start)) {
+        throw Refusal(Failure::data, "bad base64: trailing data after its end, on another line",
+                      {"if each line is a value, give ", lines});
     }
 }
 

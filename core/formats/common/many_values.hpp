@@ -9,9 +9,8 @@ namespace lanecrypt::values {
 inline constexpr Setting lines{"lines", "a value on each line"};
 inline constexpr Setting embedded{"embedded", "embedded values"};
 
-// Each takes the start of a text, and may throw a data error. This is for one that is about to be read as base64.
+// Whether base64 goes on after its padding, on a new line. The second makes that a data error.
+bool is_column(ByteView start);
 void refuse_column(ByteView start);
-// And this for one in no known format.
-void refuse_configuration(ByteView start);
 
 } // namespace lanecrypt::values

@@ -93,6 +93,20 @@ double bits_saved_by_decompressing(ByteView start, bool whole, Compression compr
 
 } // namespace
 
+// A stream of zlib has too short a signature, and must show itself by decompressing.
+bool has_file_signature(ByteView start) {
+    constexpr auto others = std::to_array<std::string_view>({
+        "28b52ffd",         "4c5a4950",         "894c5a4f", "02214c18",
+        "ff060000734e6150", "4d534346",         "68737173", // zstd, lzip, LZO, LZ4, Snappy, CAB, SquashFS
+        "774f4646",         "774f4632",         "49492a00", "4d4d002a",
+        "ffd8ffe?",         "0000000c4a584c20", "3026b275", // WOFF, TIFF, JPEG, JPEG XL, ASF
+        "000001b?",         "464c5601",         "edabeedb", "213c617263683e",
+        "50415231",         "cafed00d", // MPEG, FLV, RPM, ar, Parquet, Pack200
+    });
+    const auto fits = [&](std::string_view digits) { return digits.size() >= 8 && starts_with(start, digits); };
+    return std::ranges::any_of(signatures, fits, &Signature::digits) || std::ranges::any_of(others, fits);
+}
+
 double bits_saved(ByteView start, bool whole) {
     const double on_content = bits_saved_on_content(start);
     const auto* const found =

@@ -1,0 +1,57 @@
+#include "formats/inventory/standing.hpp"
+
+#include "base/refusal.hpp"
+#include "engine/registry.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace lanecrypt::inventory {
+namespace {
+
+// A mode may follow the name, as in des-ede3-cbc and chacha20-poly1305.
+std::optional<CipherSpec> cipher_in(std::string_view name) {
+    for (; !name.empty(); name = name.substr(0, name.rfind('-') == std::string_view::npos ? 0 : name.rfind('-'))) {
+        if (const auto cipher = find_cipher(name)) {
+            return cipher;
+        }
+    }
+    return std::nullopt;
+}
+
+// Java's names end in the cipher, as in PBEWithMD5AndDES.
+std::string_view without_java(std::string_view name) {
+    constexpr auto endings = std::to_array<std::pair<std::string_view, std::string_view>>({{"aes", "aes-128"},
+                                                                                           {"tripledes", "3des"},
+                                                                                           {"desede", "3des"},
+                                                                                           {"anddes", "des"},
+                                                                                           {"rc2_40", "rc2-40"},
+                                                                                           {"rc2", "rc2"},
+                                                                                           {"rc4", "rc4"}});
+    const auto* const found =
+        std::ranges::find_if(endings, [&](const auto& row) { return name.find(row.first) != std::string_view::npos; });
+    return name.starts_with("pbewith") && found != endings.end() ? found->second : name;
+}
+
+bool is_costly(std::string_view kdf) {
+    constexpr std::uint64_t enough_iterations = 100'000;
+    constexpr std::uint64_t enough_bytes = 8 * mebibyte;
+    const std::uint64_t count = parse_number(kdf.substr(kdf.rfind(':') + 1)).value_or(0);
+    return kdf.empty() || kdf.starts_with("hkdf") || kdf.starts_with("argon2") || kdf.starts_with("scrypt") ||
+           (kdf.starts_with("pbkdf2") && count >= enough_iterations) ||
+           (kdf.starts_with("s2k3") && count >= enough_bytes);
+}
+
+} // namespace
+
+std::string_view standing_of(std::string_view cipher, std::string_view kdf, bool authenticated) {
+    const std::string name = lower_case(cipher);
+    const auto spec = cipher_in(without_java(name));
+    if (!spec) {
+        return "unknown";
+    }
+    const Standing own = spec->cipher->standing;
+    return name_of(own == Standing::sound && (!authenticated || !is_costly(lower_case(kdf))) ? Standing::legacy : own);
+}
+
+} // namespace lanecrypt::inventory
