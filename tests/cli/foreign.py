@@ -1,12 +1,14 @@
 """What the tests of other tools' formats share."""
 
+import hashlib
 import json
 import random
 import shutil
 import subprocess
 
 import pytest
-from conftest import KEY, refusal, run, write
+from conftest import KEY, noise, refusal, run, write
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 PASSPHRASE = "correct horse"
 
@@ -57,6 +59,15 @@ def converted(name, data, *args):
     path = write(name, data)
     with_passphrase("convert", path, "--new-key", KEY, *args)
     return run("decrypt", "-K", KEY, path.with_suffix(".lnc"), "-o", "-").stdout
+
+
+def mcrypt_file(plain, algorithm=b"rijndael-128"):
+    salt, iv = noise(20, 1), noise(16, 2)
+    key = hashlib.sha1(salt + PASSPHRASE.encode()).digest()[:16]
+    body = plain + hashlib.sha1(plain).digest()
+    used = len(body) % 16
+    encrypted = Cipher(algorithms.AES(key), modes.CBC(iv)).encryptor().update(body + bytes(15 - used) + bytes([used]))
+    return b"\0m\x03\x40" + algorithm + b"\0\x10\0cbc\0mcrypt-sha1\0\x15" + salt + b"sha1\0" + iv + encrypted
 
 
 def flipped(data, index, mask=1):

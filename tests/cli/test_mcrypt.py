@@ -1,12 +1,12 @@
 """The .nc files of the installed mcrypt, and one built here so that damage is tested without it."""
 
-import hashlib
+import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
-from conftest import listing, noise, run, write
-from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+from conftest import listing, noise, refusal, run, write
 from foreign import (
     PASSPHRASE,
     converted,
@@ -14,6 +14,7 @@ from foreign import (
     decrypt_file,
     facts,
     flipped,
+    mcrypt_file,
     needs,
     peer,
     prose,
@@ -26,15 +27,6 @@ PLAIN = noise(1001)
 
 def mcrypt(plain, *args, passphrase=PASSPHRASE):
     return peer("mcrypt", "--quiet", "--force", *args, "--key", passphrase, given=plain)
-
-
-def built(plain, algorithm=b"rijndael-128"):
-    salt, iv = noise(20, 1), noise(16, 2)
-    key = hashlib.sha1(salt + PASSPHRASE.encode()).digest()[:16]
-    body = plain + hashlib.sha1(plain).digest()
-    used = len(body) % 16
-    encrypted = Cipher(algorithms.AES(key), modes.CBC(iv)).encryptor().update(body + bytes(15 - used) + bytes([used]))
-    return b"\0m\x03\x40" + algorithm + b"\0\x10\0cbc\0mcrypt-sha1\0\x15" + salt + b"sha1\0" + iv + encrypted
 
 
 def its_ciphers():
@@ -110,7 +102,7 @@ def test_what_is_lacking_is_named(options):
 
 
 def test_nothing_is_released_before_the_checksum_holds():
-    data = built(noise(1_500_000))
+    data = mcrypt_file(noise(1_500_000))
     assert decrypt(data).stdout == noise(1_500_000)
     assert "checksum" in refused(flipped(data, -100))
     assert decrypt_file(flipped(data, -100), status=1).stdout == b""
@@ -118,19 +110,19 @@ def test_nothing_is_released_before_the_checksum_holds():
 
 
 def test_every_change_and_truncation_is_refused():
-    data = built(b"pay 10")
+    data = mcrypt_file(b"pay 10")
     for index in range(len(data)):
         refused(data[:index])
         refused(flipped(data, index))
 
 
 def test_names_that_are_not_text_stay_off_the_terminal():
-    assert "\x1b" not in refused(built(PLAIN, b"\x1b[2J"))
-    assert "unknown cipher" in refused(built(PLAIN, b"rc5/999"))
+    assert "\x1b" not in refused(mcrypt_file(PLAIN, b"\x1b[2J"))
+    assert "unknown cipher" in refused(mcrypt_file(PLAIN, b"rc5/999"))
 
 
 def test_verify_and_default_names():
-    write("notes.txt.nc", built(PLAIN))
+    write("notes.txt.nc", mcrypt_file(PLAIN))
     assert "no proof against tampering" in with_passphrase("verify", "notes.txt.nc").messages
     assert with_passphrase("decrypt", "notes.txt.nc").messages == ""
     assert listing() == ["notes.txt", "notes.txt.nc"]
@@ -150,17 +142,33 @@ def test_a_key_file_is_read_as_mcrypt_reads_it(saved, told):
 @pytest.mark.parametrize("lost", [320, 325])
 def test_salvage_keeps_the_start_of_a_cut_file(lost):
     plain = prose(2000)
-    data = built(plain)[:-lost]
+    data = mcrypt_file(plain)[:-lost]
     assert "--salvage" in refused(data)
     done = decrypt(data, "--salvage", status=1)
     assert "unverified" in done.messages and len(done.stdout) > 1600 and plain.startswith(done.stdout)
 
 
+@pytest.mark.parametrize("plain", [PLAIN, prose(300_000), noise(300_000)], ids=["short", "long", "long and random"])
+def test_a_list_of_passphrases(plain):
+    listed = ("--passphrases", write("known", f"one\r\n\r\n{PASSPHRASE}\r\ntwo\r\n"))
+    assert run("decrypt", *listed, given=mcrypt_file(plain)).stdout == plain
+    assert run("decrypt", *listed, write("a.nc", mcrypt_file(plain)), "-o", "-").stdout == plain
+    run("decrypt", *listed, "a.nc", "--report", "report")
+    assert json.loads(Path("report").read_text())["secret"] == "known:3"
+    assert "wrong passphrase" in refusal("verify", "--passphrases", write("known", "one\ntwo\n"), "a.nc", status=1)
+
+
+@needs("mcrypt")
+def test_a_list_may_hold_lines_that_are_no_key_in_hex():
+    listed = ("--passphrases", write("known", "word\n0123abcd\nother\n"))
+    assert run("decrypt", *listed, given=mcrypt(PLAIN, "-o", "hex", passphrase="0123abcd")).stdout == PLAIN
+
+
 def test_inspect():
-    found = facts(built(PLAIN))
+    found = facts(mcrypt_file(PLAIN))
     wanted = {"format": "mcrypt", "cipher": "aes-128", "mode": "cbc", "kdf": "mcrypt-sha1", "integrity": "sha1"}
     assert {name: found[name] for name in wanted} == wanted
 
 
 def test_convert():
-    assert converted("old.nc", built(PLAIN)) == PLAIN
+    assert converted("old.nc", mcrypt_file(PLAIN)) == PLAIN

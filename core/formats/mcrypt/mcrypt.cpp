@@ -103,9 +103,10 @@ public:
     void decrypt(const SchemeChoice& choice, Sink& output) {
         choice.note_ignored(scheme_, job_);
         job_.note_kernel(scheme_, MessageCipher(scheme_, Direction::decrypt, job_.cap).kernel());
+        job_.found.kdf = header_.key_mode;
         choose_key();
         const Pass pass = output.is_provisional() && !job_.policy.salvaging
-                              ? check_sum(keying(), checksum_, input_, output, job_)
+                              ? check_sum(keying(), checksum_, ciphertext(), output, job_)
                               : check_then_release(output);
         if (!pass.holds) {
             refuse(pass);
@@ -116,36 +117,65 @@ public:
 private:
     [[nodiscard]] Keying keying() const { return {scheme_, key_.view(), iv_}; }
 
-    // A long file gets one pass, under the reading whose start looks real, or else under the plain one.
-    void choose_key() {
-        const ByteView buffered = Sample::peek(input_);
-        const bool is_short = buffered.size() <= Sample::largest_size;
-        const Sample sample(buffered);
-        const auto fits = [&](ByteView passphrase) {
+    // From its start.
+    Source& ciphertext() {
+        if (replay_) {
+            replay_->rewind();
+        }
+        return replay_ ? static_cast<Source&>(*replay_) : input_;
+    }
+
+    // Whether the key mode makes a key of it. With no other to try, that is a usage error.
+    bool take(ByteView passphrase, bool has_others) {
+        try {
             key_ = derive_(passphrase);
-            looks_real_ = sample.judge(keying(), job_.cap).bits >= convincing_bits;
-            MemorySource source(buffered);
-            NullSink nowhere;
-            return looks_real_ || (is_short && check_sum(keying(), checksum_, source, nowhere, job_).holds);
-        };
-        // Any other reading of hex digits is the same key or none.
-        if (header_.key_mode == "hex") {
-            fits(job_.keys.passphrase(subject));
-        } else if (!(is_short ? try_passphrases(job_, subject, habits, fits)
-                              : try_readings(job_, subject, habits, fits))) {
-            key_ = derive_(job_.keys.passphrase(subject));
+            return true;
+        } catch (const Error& error) {
+            if (error.failure() != Failure::usage || !has_others) {
+                throw;
+            }
+            return false;
         }
     }
 
-    Pass check_then_release(Sink& output) {
-        Replay replay(input_);
+    // A start that looks real shows the key. Otherwise only the checksum can, at a pass for each passphrase.
+    void choose_key() {
+        const ByteView peeked = Sample::peek(input_);
+        const Bytes start(peeked.begin(), peeked.end());
+        const Sample sample(start);
+        const bool is_short = start.size() <= Sample::largest_size;
+        const bool has_others = bits_to_choose(job_.keys) > 0;
+        const double enough = convincing_bits + bits_to_choose(job_.keys);
         NullSink nowhere;
-        const Pass pass = check_sum(keying(), checksum_, replay, nowhere, job_);
+        const auto by_start = [&](ByteView passphrase) {
+            MemorySource whole(start);
+            if (!take(passphrase, has_others)) {
+                return false;
+            }
+            looks_real_ = sample.judge(keying(), job_.cap).bits >= enough;
+            return looks_real_ || (is_short && check_sum(keying(), checksum_, whole, nowhere, job_).holds);
+        };
+        const auto by_checksum = [&](ByteView passphrase) {
+            return take(passphrase, true) && check_sum(keying(), checksum_, replayed(), nowhere, job_).holds;
+        };
+        // Any other reading of hex digits is the same key or none.
+        const Lock lock{subject, header_.key_mode == "hex" ? Habits{.exact = true} : habits, {}, is_short};
+        if (try_passphrases(job_, lock, by_start) || (!is_short && try_passphrases(job_, lock, by_checksum))) {
+            return;
+        }
+        key_ = Secret(header_.key_size);
+        take(job_.keys.passphrase(subject), has_others);
+    }
+
+    Source& replayed() { return replay_ ? ciphertext() : replay_.emplace(input_); }
+
+    Pass check_then_release(Sink& output) {
+        NullSink nowhere;
+        const Pass pass = check_sum(keying(), checksum_, replayed(), nowhere, job_);
         if (pass.holds || is_salvaged(pass)) {
-            replay.rewind();
             WindowSink plaintext(output, 0, pass.size);
             bool cut = false;
-            Pipeline(plan_for(keying(), job_.cap, cut), plaintext, job_.threads).take_all(replay);
+            Pipeline(plan_for(keying(), job_.cap, cut), plaintext, job_.threads).take_all(replayed());
         }
         return pass;
     }
@@ -178,6 +208,7 @@ private:
     KeyMode derive_;
     Bytes iv_;
     Secret key_;
+    std::optional<Replay> replay_;
     bool looks_real_ = false;
 };
 
@@ -185,7 +216,7 @@ bool recognise(FileStart start) { return has_magic(start.bytes); }
 
 Decrypter decrypter(const Settings& settings, Keyring& /*keys*/) {
     return [choice = SchemeChoice::of(settings)](Reader& input, Sink& output, const Job& job) {
-        File(input, job).decrypt(choice, output);
+        read_up_to_damage(input, job, [&](Reader& readable) { File(readable, job).decrypt(choice, output); });
     };
 }
 
