@@ -21,16 +21,14 @@ inline constexpr Setting verbose{"verbose"};
 inline constexpr Setting progress{"progress"};
 inline constexpr Setting no_progress{"no-progress"};
 inline constexpr Setting key_env{"key-env"};
-inline constexpr Setting strict{"strict"};
 inline constexpr Setting messages{"messages"};
 inline constexpr Setting files_from{"files-from"};
 inline constexpr Setting include{"include"};
 inline constexpr Setting exclude{"exclude"};
-inline constexpr Setting in_place{"in-place"};
 inline constexpr Setting preserve{"preserve"};
-inline constexpr Setting remove_input{"remove-input"};
-inline constexpr Setting dry_run{"dry-run"};
 inline constexpr Setting report{"report"};
+inline constexpr Setting help{"help"};
+inline constexpr Setting version{"version"};
 
 } // namespace lanecrypt::setting
 
@@ -41,7 +39,8 @@ using Commands = unsigned;
 namespace in {
 inline constexpr Commands encrypt = 1U << 0U, decrypt = 1U << 1U, verify = 1U << 2U, inspect = 1U << 3U,
                           convert = 1U << 4U, passwd = 1U << 5U, keygen = 1U << 6U, mac = 1U << 7U, digest = 1U << 8U,
-                          list = 1U << 9U, selftest = 1U << 10U, speed = 1U << 11U, keycheck = 1U << 12U, all = ~0U;
+                          list = 1U << 9U, selftest = 1U << 10U, speed = 1U << 11U, keycheck = 1U << 12U,
+                          compare = 1U << 13U, no_command = 1U << 14U, all = ~0U;
 }
 
 using Words = std::vector<std::string>;
@@ -56,6 +55,7 @@ struct Option {
     Words (*choices)() = nullptr; // what a shell offers
     bool secret = false;
     bool repeats = false;
+    bool only_writes = false; // so where a command has two sides, it is on the new one
 };
 
 // An option as a command takes it.

@@ -1,25 +1,16 @@
 #include "cli/parse.hpp"
 
+#include "cli/help.hpp"
 #include "engine/keyed_cipher.hpp"
+#include "os/process.hpp"
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace lanecrypt::app {
 namespace {
-
-constexpr std::string_view main_examples =
-    R"(  lanecrypt encrypt report.pdf            asks for a passphrase, writes report.pdf.lnc
-  lanecrypt encrypt -c idea report.pdf    the same, with IDEA in place of AES-256
-  lanecrypt decrypt report.pdf.lnc        the file names its own cipher
-  lanecrypt decrypt backup.enc            openssl enc, OpenPGP and mcrypt files open too
-  lanecrypt decrypt --raw -c 3des -m cbc -p pkcs5 -k old.key --iv 0011223344556677 dump.bin -o dump.sql
-
-Exit status: 0 done, 1 bad data, 2 usage, 3 input or output failed, 4 wrong key or passphrase.
-'lanecrypt COMMAND --help' lists a command's options; 'man lanecrypt' has the rest.)";
 
 // Newer versions of CLI11 read [a,b] as a list. A closing NUL, which no real word can hold, prevents that.
 std::string guarded(const std::string& word) { return word.starts_with('[') ? word + '\0' : word; }
@@ -31,25 +22,24 @@ std::string program_name(const Command* command) {
 
 // Before a command is named, only the options that all take.
 std::vector<Flag> flags_for(const Command* command) {
-    return flags_of(command != nullptr ? command->id : in::all ^ (in::all >> 1U));
+    return flags_of(command != nullptr ? command->id : in::no_command);
 }
 
 void add_options(CLI::App& parser, Invocation& call) {
     for (const Flag& flag : flags_for(call.command)) {
-        Settings& settings = flag.renewed ? call.renewed : call;
+        const bool has_two_sides = call.command != nullptr && (call.command->id & (in::convert | in::passwd)) != 0;
+        Settings& settings = flag.renewed || (has_two_sides && flag.option->only_writes) ? call.renewed : call;
         const Option& row = *flag.option;
         const auto store = [&settings, &row](const CLI::results_t& values) {
             std::ranges::for_each(values,
                                   [&](const std::string& value) { settings.add(*row.setting, unguarded(value)); });
             return true;
         };
-        CLI::Option* const added = row.value.empty()
-                                       ? parser.add_flag_callback(
-                                                   flag.names(), [store] { store({""}); }, flag.help())
-                                             ->disable_flag_override()
-                                       : parser.add_option(flag.names(), CLI::callback_t(store), flag.help())
-                                             ->type_name(std::string(row.value));
-        (row.repeats ? added->take_all() : added)->group(std::string(flag.group));
+        if (row.value.empty()) {
+            parser.add_flag_callback(flag.names(), [store] { store({""}); })->disable_flag_override();
+        } else if (CLI::Option* const added = parser.add_option(flag.names(), CLI::callback_t(store)); row.repeats) {
+            added->take_all();
+        }
     }
 }
 
@@ -59,7 +49,10 @@ void add_options(CLI::App& parser, Invocation& call) {
     const std::string see_help = concat("see '", program_name(command), " --help'");
     if ((name == "-r" || name == "-R") && std::ranges::count(flags_for(command), "--recursive", &Flag::long_name) > 0) {
         throw Error(Failure::usage, concat("'", program_name(command), "' doesn't take ", name),
-                    "to walk folders, give --recursive");
+                    concat("to walk folders, give --recursive",
+                           command->id == in::convert
+                               ? "; for age's recipients, --new-recipient or --new-recipients-file"
+                               : ""));
     }
     if (std::ranges::any_of(flags_of(in::all), [&](const Flag& flag) { return is_listed(name, flag.names(), ","); })) {
         throw Error(Failure::usage, concat("'", program_name(command), "' doesn't take ", name),
@@ -167,30 +160,12 @@ const Command* take_command(Words& words, std::span<const Command* const> comman
     return command;
 }
 
-void describe(CLI::App& parser, Invocation& call, std::span<const Command* const> commands) {
-    parser.name(program_name(call.command));
-    if (call.command == nullptr) {
-        parser.description("Encrypt and decrypt files and pipes, with IDEA, DES, Triple DES, RC5, AES and more.");
-        parser.get_formatter()->label("SUBCOMMAND", "COMMAND");
-        parser.require_subcommand(0, 1);
-        for (const Command* command : commands) {
-            parser.add_subcommand(std::string(command->name), std::string(command->summary))->group("Commands");
-        }
-        parser.set_version_flag("-V,--version", std::string("lanecrypt " LANECRYPT_VERSION))
-            ->description("show the version");
-        return;
-    }
-    parser.description(std::string(call.command->summary));
-    if (call.command->takes_files) {
-        const auto store = [&call](const CLI::results_t& names) {
-            call.files = names;
-            return true;
-        };
-        parser.add_option("FILE", CLI::callback_t(store), "none, or -, is standard input")
-            ->expected(1, -1)
-            ->take_all()
-            ->type_name("");
-    }
+void add_files(CLI::App& parser, Invocation& call) {
+    const auto store = [&call](const CLI::results_t& names) {
+        call.files = names;
+        return true;
+    };
+    parser.add_option("FILE", CLI::callback_t(store))->expected(1, -1)->take_all();
 }
 
 Invocation only_showing(std::string text) {
@@ -202,9 +177,9 @@ Invocation only_showing(std::string text) {
 } // namespace
 
 Cap Invocation::cap() const {
-    const char* const inherited = std::getenv("LANECRYPT_ISA");
+    const std::string_view inherited = environment("LANECRYPT_ISA").value_or("");
     try {
-        const char* const usual = inherited != nullptr && *inherited != '\0' ? inherited : "avx512";
+        const std::string usual(inherited.empty() ? "avx512" : inherited);
         return {cap_named(text(setting::isa).value_or(usual)).allowed, has(setting::constant_time)};
     } catch (const Error& error) {
         throw Error(error.failure(), concat(has(setting::isa) ? "" : "LANECRYPT_ISA: ", error.what()), error.hint());
@@ -217,28 +192,32 @@ Invocation parse_command_line(std::span<char*> argv, std::span<const Command* co
     call.renewed.side = Side::renewed;
     call.words = hide_keys(argv);
     refuse_empty_values(words);
+    refuse_habits(words);
     call.command = take_command(words, commands);
 
     CLI::App parser;
     parser.allow_extras();
-    parser.set_help_flag("-h,--help", "show this help");
-    parser.get_formatter()->column_width(32);
-    describe(parser, call, commands);
+    parser.set_help_flag();
+    if (call.command != nullptr && call.command->takes_files) {
+        add_files(parser, call);
+    }
     add_options(parser, call);
     try {
         std::ranges::transform(words, words.begin(), guarded);
         std::ranges::reverse(words);
         parser.parse(words);
-    } catch (const CLI::CallForVersion& version) {
-        return only_showing(concat(version.what(), "\n"));
-    } catch (const CLI::CallForHelp&) {
-        // Not as CLI11's footer, which newer versions reflow.
-        const std::string help = parser.help();
-        return only_showing(concat(help.substr(0, help.find_last_not_of('\n') + 1), "\n\nExamples:\n",
-                                   call.command != nullptr ? call.command->examples : main_examples, "\n"));
     } catch (const CLI::ParseError& error) {
         refuse_parse_error(error.what());
     }
+    if (call.has(setting::help)) {
+        return only_showing(call.command != nullptr ? help_for(*call.command, call.has(setting::verbose))
+                                                    : main_help(commands));
+    }
+    if (call.has(setting::version)) {
+        return only_showing("lanecrypt " LANECRYPT_VERSION "\n");
+    }
+    refuse_habit_in(call);
+    refuse_habit_in(call.renewed);
     take_leftovers(parser, call.command, call.files);
     std::ranges::transform(call.files, call.files.begin(), unguarded);
     if (call.command == nullptr) {

@@ -14,6 +14,7 @@ struct Command {
     std::string_view summary;
     bool takes_files = false;
     std::string_view examples{};
+    std::string_view usual{}; // the options that its help explains first, by their long names
     // Returns the exit status, or throws an Error.
     int (*run)(const Invocation& call) = nullptr;
 };

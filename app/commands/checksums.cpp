@@ -1,13 +1,12 @@
 // The mac and digest commands.
 #include "base/hex.hpp"
 #include "commands/commands.hpp"
+#include "commands/session.hpp"
 #include "digest/digest_sink.hpp"
 #include "engine/registry.hpp"
 #include "modes/mac.hpp"
-#include "run/batch.hpp"
+#include "os/terminal.hpp"
 #include "ui/messages.hpp"
-
-#include <unistd.h>
 
 namespace lanecrypt::app {
 namespace {
@@ -28,9 +27,7 @@ void read_into(FileTask& task, Sink& checksum) {
     task.finish();
 }
 
-int each_in_turn(const Invocation& call, const std::function<void(FileTask&)>& work) {
-    return Batch(call, std::nullopt, {}).run({.run = work, .in_turn = true});
-}
+Session session_for(const Invocation& call) { return {call, Purpose::examine, {}, run_options(call)}; }
 
 // As in sha256sum, a line whose name needed escapes starts with a backslash. Only a terminal gets less than the exact
 // name.
@@ -41,7 +38,7 @@ std::string checksum_line(ByteView checksum, const std::string& path) {
         name += special == std::string::npos ? std::string{letter} : std::string{'\\', "\\nr"[special]};
     }
     return concat(name == path ? "" : "\\", encode_hex(checksum), "  ",
-                  isatty(STDOUT_FILENO) == 1 ? without_controls(name) : name, "\n");
+                  is_terminal(standard_output) ? without_controls(name) : name, "\n");
 }
 
 int run_digest(const Invocation& call) {
@@ -49,11 +46,12 @@ int run_digest(const Invocation& call) {
         throw Error(Failure::usage, "no digest is named", "give --algorithm with one of " + join(digest_names(), ", "));
     }
     const DigestAlgorithm& algorithm = digest_named(*call.text(setting::algorithm));
-    return each_in_turn(call, [&](FileTask& task) {
+    const auto hash = [&](FileTask& task) {
         DigestSink digest(algorithm);
         read_into(task, digest);
         print(checksum_line(digest.finish(), task.path()));
-    });
+    };
+    return session_for(call).run({.run = hash, .in_turn = true});
 }
 
 MacSpec named_mac(const Invocation& call) {
@@ -77,12 +75,11 @@ int run_mac(const Invocation& call) {
     if (expected) {
         spec.check_tag_size(expected->size());
     }
-    ProtectedFiles key_file;
-    const auto keys = make_keyring(call, SecretUse::open, key_file);
-    const ByteView key = keys->key(name_of(spec.kind));
+    Session session = session_for(call);
+    const ByteView key = session.keys.key(name_of(spec.kind));
     spec.check_key_size(key.size());
 
-    return each_in_turn(call, [&](FileTask& task) {
+    const auto compute = [&](FileTask& task) {
         const Notes& notes = task.job.notes;
         Mac mac(spec, key, cap);
         notes.detail(concat(name_of(spec.kind), " with ", spec.cipher.name(), " on kernel ", mac.kernel().name));
@@ -98,7 +95,8 @@ int run_mac(const Invocation& call) {
             throw Error(Failure::data, "the tag doesn't match",
                         "the data has changed, or the key, cipher or padding is wrong");
         }
-    });
+    };
+    return session.run({.run = compute, .in_turn = true});
 }
 
 } // namespace
@@ -110,6 +108,7 @@ const Command commands::mac{
     .takes_files = true,
     .examples = "  lanecrypt mac --algorithm cmac -c aes-256 -k my.key report.pdf\n"
                 "  lanecrypt mac --algorithm retail-mac -c des -p iso7816 -k card.key --check fa855a5d message.bin",
+    .usual = "cipher padding key-file algorithm check",
     .run = run_mac};
 
 const Command commands::digest{.id = in::digest,
@@ -118,6 +117,7 @@ const Command commands::digest{.id = in::digest,
                                .takes_files = true,
                                .examples = "  lanecrypt digest --algorithm tiger *.iso\n"
                                            "  lanecrypt digest --algorithm md2 < certificate.der",
+                               .usual = "algorithm",
                                .run = run_digest};
 
 } // namespace lanecrypt::app

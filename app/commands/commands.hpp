@@ -7,11 +7,11 @@
 
 namespace lanecrypt::app::commands {
 
-extern const Command encrypt, decrypt, verify, inspect, convert, passwd, keygen, keycheck, mac, digest, list, selftest,
-    speed;
+extern const Command encrypt, decrypt, verify, inspect, convert, compare, passwd, keygen, keycheck, mac, digest, list,
+    selftest, speed;
 
-inline constexpr std::array all{&encrypt,  &decrypt, &verify, &inspect, &convert,  &passwd, &keygen,
-                                &keycheck, &mac,     &digest, &list,    &selftest, &speed};
+inline constexpr std::array all{&encrypt, &decrypt,  &verify, &inspect, &convert, &compare,  &passwd,
+                                &keygen,  &keycheck, &mac,    &digest,  &list,    &selftest, &speed};
 
 std::string survey_report(Cap cap, bool json);
 

@@ -1,8 +1,8 @@
 #include "commands/commands.hpp"
+#include "commands/session.hpp"
 #include "formats/dispatch.hpp"
 #include "formats/strangers.hpp"
-#include "run/file_names.hpp"
-#include "run/selections.hpp"
+#include "operation/file_names.hpp"
 #include "ui/messages.hpp"
 #include "ui/tables.hpp"
 
@@ -32,10 +32,10 @@ std::string as_text(const std::string& path, const Facts& facts) {
 Facts facts_of(FileTask& task) {
     Reader reader(task.input);
     if (const Stranger* const stranger = stranger_in(reader.peek(FileStart::usual_size))) {
-        task.outcome.format = stranger->name;
+        task.result.format = stranger->name;
     }
     EncryptedInput input(reader, format_for_name(task.path(), nullptr));
-    task.outcome.format = input.format().name;
+    task.result.format = input.format().name;
     Facts facts = input.inspect();
     for (const Fact& fact : facts) {
         if (const auto* const cipher = std::get_if<std::string>(&fact.value);
@@ -48,10 +48,7 @@ Facts facts_of(FileTask& task) {
 }
 
 int run(const Invocation& call) {
-    Batch batch(call, std::nullopt, to_read(call));
-    if (call.has(setting::dry_run)) {
-        return batch.rehearse();
-    }
+    Session session(call, Purpose::examine);
     const bool json = call.has(setting::json);
     const char* separator = "[\n  ";
     const auto list = [&](const std::string& path, Facts facts) {
@@ -67,9 +64,10 @@ int run(const Invocation& call) {
         work.on_failure = [&](const Input& input, const Outcome& outcome) {
             list(input.path, {{"format", std::string(outcome.format.empty() ? "unknown" : outcome.format)},
                               {"error", explained(outcome.failure).text}});
+            return true;
         };
     }
-    const int status = batch.run(work);
+    const int status = session.run(work);
     if (json) {
         print(*separator == '[' ? "[]\n" : "\n]\n");
     }

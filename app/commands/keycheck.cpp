@@ -1,8 +1,8 @@
 #include "base/hex.hpp"
 #include "commands/commands.hpp"
+#include "commands/secrets.hpp"
 #include "engine/keyed_cipher.hpp"
 #include "modes/mode_spec.hpp"
-#include "run/secrets.hpp"
 #include "ui/messages.hpp"
 
 namespace lanecrypt::app {
@@ -15,11 +15,10 @@ int run_keycheck(const Invocation& call) {
         throw Error(Failure::usage, "keycheck needs a cipher", "give --cipher, as in -c 3des or -c aes");
     }
     // No data is read, so the key may come on standard input.
-    Invocation without_input = call;
-    without_input.files = {""};
     ProtectedFiles key_file;
-    const auto keys = make_keyring(without_input, SecretUse::open, key_file);
-    const ByteView key = keys->key("keycheck");
+    Keyring keys;
+    fill_keyring(keys, call, SecretUse::seal, {.files = {""}}, key_file);
+    const ByteView key = keys.key("keycheck");
     const CipherSpec spec = parse_cipher_and_mode(*name, key.size()).cipher;
     if (spec.cipher->is_stream()) {
         throw Error(Failure::usage, spec.name() + " is a stream cipher, so a check value would give away keystream",
@@ -43,6 +42,7 @@ const Command commands::keycheck{.id = in::keycheck,
                                  .summary = "Print a key's check value, to compare keys without showing them",
                                  .examples = "  lanecrypt keycheck -c 3des -k zone.key\n"
                                              "  lanecrypt keycheck -c aes --key-env KEY --key-encoding base64",
+                                 .usual = "cipher key-file key-env key-encoding",
                                  .run = run_keycheck};
 
 } // namespace lanecrypt::app

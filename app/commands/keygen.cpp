@@ -23,6 +23,18 @@ Secret random_key(const Cipher* cipher) {
 void save(const Invocation& call, std::initializer_list<ByteView> parts) {
     OutputFile output(OutputTarget::checked(call.text(setting::output).value_or("-"), call.has(setting::force), {}),
                       0600, !call.has(setting::no_sync));
+    // A file system such as exFAT has no permissions.
+    const bool is_shared = !output.target().is_direct() && (output.descriptor().status().permissions & 077U) != 0;
+    if (is_shared) {
+        Keyring none;
+        ThreadBudget alone(1);
+        const Job job{.keys = none,
+                      .threads = alone,
+                      .notes = notes_for(output.target().name),
+                      .policy = {.accepting = call.has(setting::accept_doubtful)}};
+        job.doubt("a file there can't be made private, so other users could read the key",
+                  "keep it on another file system");
+    }
     for (const ByteView part : parts) {
         output.write(part);
     }
@@ -64,6 +76,7 @@ const Command commands::keygen{.id = in::keygen,
                                .examples = R"(  lanecrypt keygen -o my.key                 32 bytes, for sealed files
   lanecrypt keygen -c 3des -o 3des.key       the cipher's own size, for --raw
   lanecrypt keygen --format age -o me.txt    an age identity; prints its recipient)",
+                               .usual = "cipher format pq output force",
                                .run = run};
 
 } // namespace lanecrypt::app

@@ -163,6 +163,7 @@ const Command commands::list{.id = in::list,
                              .summary = "Show the ciphers, modes, formats and presets",
                              .examples =
                                  "  lanecrypt list\n  lanecrypt list -v --isa avx2\n  lanecrypt list --constant-time",
+                             .usual = "json verbose isa constant-time",
                              .run = run};
 
 } // namespace lanecrypt::app

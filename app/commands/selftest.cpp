@@ -32,6 +32,7 @@ const Command commands::selftest{.id = in::selftest,
                                  .name = "selftest",
                                  .summary = "Check known answers on every kernel that this CPU runs",
                                  .examples = "  lanecrypt selftest",
+                                 .usual = "isa quiet",
                                  .run = run};
 
 } // namespace lanecrypt::app

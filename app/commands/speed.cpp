@@ -155,6 +155,7 @@ const Command commands::speed{.id = in::speed,
                               .examples = R"(  lanecrypt speed -c 3des
   lanecrypt speed -c idea -m ecb --all-kernels
   lanecrypt speed -c des -m cbc --messages 2048)",
+                              .usual = "cipher mode json all-kernels messages table isa",
                               .run = run};
 
 } // namespace lanecrypt::app

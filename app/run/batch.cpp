@@ -1,15 +1,11 @@
 #include "run/batch.hpp"
 
-#include "formats/common/choices.hpp"
-#include "run/file_names.hpp"
-#include "run/process.hpp"
-#include "run/selections.hpp"
-#include "stream/syncing.hpp"
-#include "values/values.hpp"
+#include "base/failure.hpp"
+#include "operation/file_names.hpp"
+#include "run/removal.hpp"
+#include "run/resuming.hpp"
+#include "ui/messages.hpp"
 
-#include <unistd.h>
-
-#include <algorithm>
 #include <numeric>
 
 namespace lanecrypt::app {
@@ -27,86 +23,49 @@ std::optional<std::uint64_t> total_size(const Inputs& inputs) {
     return total;
 }
 
-bool writes_standard_output(const Invocation& call) {
-    return call.text(setting::output).value_or(reads_standard_input(call) && !is_tree(call) ? "-" : "") == "-";
-}
-
-Progress::When when_to_show_progress(const Invocation& call) {
-    if (call.has(setting::progress) && !call.has(setting::no_progress)) {
-        return Progress::When::at_once;
+std::string rehearsed(const Input& input, const Outcome& outcome) {
+    if (!outcome.skipped.empty()) {
+        return concat("skip ", input.path, ": ", outcome.skipped);
     }
-    const bool in_the_way =
-        (writes_standard_output(call) || call.text(setting::report) == "-") && isatty(STDOUT_FILENO) == 1;
-    return call.has(setting::no_progress) || call.has(setting::quiet) || in_the_way ? Progress::When::never
-                                                                                    : Progress::When::after_a_second;
+    const std::string output = outcome.output == "-" ? "standard output" : outcome.output;
+    return concat("read ", shown_name(input.path), output.empty() ? "" : ", write " + output,
+                  outcome.removed ? ", remove " + input.path : "");
 }
 
 } // namespace
 
-Batch::Batch(const Invocation& call, std::optional<SecretUse> use, Selection selection)
-    : call_(call), selection_(std::move(selection)), cap_(call.cap()),
-      thread_count_(static_cast<unsigned>(call.number(setting::threads, 1, 1024).value_or(available_cores()))),
-      threads_(thread_count_), protected_files_(secret_files(call)) {
-    call.allow_one_of({&setting::strict, &setting::salvage});
-    std::ignore = call.byte_count(setting::max_output);
-    if (call.has(values::null) && !call.has(setting::files_from) && !call.has(values::lines)) {
-        throw Refusal(Failure::usage, {values::null, " goes with ", setting::files_from, " or ", values::lines},
-                      {"to read names from standard input, give ", setting::files_from, " -"});
+Batch::Batch(const RunOptions& options, const Operation& operation, ProtectedFiles& protected_files)
+    : options_(options), operation_(operation), protected_files_(protected_files), threads_(options.threads) {
+    if (options.report) {
+        Report::check(*options.report, protected_files);
     }
-    if (call.has(setting::remove_input)) {
-        check_removal(call);
-    }
-    if (call.text(setting::report) == "-" &&
-        (selection_.naming ? writes_standard_output(call) : call.command->id == in::inspect)) {
-        throw Refusal(Failure::usage, "standard output can't take both the report and the data",
-                      {"give ", setting::report, " a file"});
-    }
-    keys_ =
-        use && !call.has(setting::dry_run) ? make_keyring(call, *use, protected_files_) : std::make_unique<Keyring>();
-}
-
-Keyring& Batch::new_keys() {
-    if (!new_keys_) {
-        new_keys_ = for_new_file([&] { return make_keyring(call_, SecretUse::renew, protected_files_); });
-    }
-    return *new_keys_;
-}
-
-bool Batch::secret_is_lacking() const { return keys_->failed() || (new_keys_ && new_keys_->failed()); }
-
-bool Batch::wants_summary() const {
-    return is_tree(call_) || (inputs_.files.size() > 1 && (work_ == nullptr || !work_->in_turn));
-}
-
-void Batch::plan() {
-    ledger_.emplace(call_, protected_files_);
-    inputs_ = find_inputs(call_, protected_files_);
+    inputs_ = find_inputs(options, protected_files);
     for (Input& input : inputs_.files) {
-        if (input.origin == Input::Origin::walked && input.is_due() && selection_.screen) {
-            input.failure = failure_of([&] { input.skipped = selection_.screen(input); });
+        if (input.origin == Input::Origin::walked && input.is_due()) {
+            input.failure = failure_of([&] { screen(input); });
         }
     }
-    if (selection_.naming) {
-        outputs_.emplace(call_, inputs_, selection_.naming, selection_.in_place, protected_files_);
+    if (operation.writes()) {
+        outputs_.emplace(options, operation, inputs_, protected_files);
     }
-    if (outputs_ && is_tree(call_) && !call_.has(setting::dry_run)) {
-        outputs_->mirror().create(inputs_, call_.has(setting::preserve), !call_.has(setting::no_sync));
+}
+
+void Batch::screen(Input& input) const {
+    const bool resumes = options_.skip_existing || operation_.policy().removing;
+    std::optional<InputFile> file;
+    const auto open = [&]() -> Source& { return file.emplace(open_input(input)); };
+    const std::exception_ptr failure =
+        failure_of([&] { input.skipped = operation_.screen(input.path, open, input.outputs_in_tree); });
+    if (operation_.purpose() == Purpose::decrypt && resumes && input.outputs_in_tree && input.skipped.empty() &&
+        is_marked_as_restored(input)) {
+        input.skipped = restored_earlier;
+    } else if (failure) {
+        std::rethrow_exception(failure);
     }
-    ledger_->start(inputs_);
 }
 
 std::unique_ptr<FileTask> Batch::open(std::size_t index) {
-    auto task = std::make_unique<FileTask>(
-        call_, index, inputs_.files[index],
-        Job{.keys = *keys_,
-            .threads = threads_,
-            .cap = cap_,
-            .policy = {.removing = call_.has(setting::remove_input),
-                       .strict = call_.has(setting::strict),
-                       .salvaging = call_.has(setting::salvage),
-                       .accepting = call_.has(setting::accept_doubtful) || call_.has(setting::salvage),
-                       .reusing_iv = call_.has(setting::allow_iv_reuse),
-                       .excusing_noise = call_.command->id == in::decrypt && !call_.has(setting::strict)}});
+    auto task = std::make_unique<FileTask>(operation_, options_, index, inputs_.files[index], threads_);
     if (outputs_) {
         outputs_->aim(*task);
     }
@@ -114,11 +73,10 @@ std::unique_ptr<FileTask> Batch::open(std::size_t index) {
 }
 
 void Batch::record(std::size_t index, const Outcome& outcome) {
+    bool shows = !outcome.failure || !work_->on_failure || work_->on_failure(inputs_.files[index], outcome);
     // With no passphrase, every file would say the same.
-    ledger_->record(index, outcome, !outcome.failure || !secret_is_lacking() || !lack_shown_.exchange(true));
-    if (outcome.failure && work_->on_failure) {
-        work_->on_failure(inputs_.files[index], outcome);
-    }
+    shows = shows && (!outcome.failure || !operation_.lacks_secret() || !lack_shown_.exchange(true));
+    ledger_->record(index, outcome, shows);
 }
 
 std::unique_ptr<FileTask> Batch::take() {
@@ -126,26 +84,25 @@ std::unique_ptr<FileTask> Batch::take() {
         const std::size_t index = order_[turn];
         const Input& input = inputs_.files[index];
         // Finished files don't wait for a long one.
-        if (input.is_due() && (!input.is_regular || input.size > 256 * mebibyte)) {
+        if (committer_ && input.is_due() && (!input.is_regular || input.size > 256 * mebibyte)) {
             committer_->flush();
         }
         std::unique_ptr<FileTask> task;
+        bool is_done = false;
         const std::exception_ptr failure = !input.is_due() ? input.failure : failure_of([&] {
-            for (Keyring* keys : {keys_.get(), new_keys_.get()}) {
-                if (keys != nullptr && keys->failed()) {
-                    keys->passphrase("this file"); // fails as it did before
-                }
-            }
+            operation_.require_secrets();
             task = open(index);
+            task->input.on_progress = [this](std::int64_t bytes) { progress_->advance(bytes); };
+            is_done = outputs_ && is_done_already(operation_, *outputs_, *task, false);
         });
-        if (!task) {
+        if (task && !failure && !is_done) {
+            return task;
+        }
+        if (task) {
+            finish(std::move(task), failure);
+        } else if (!input.is_leftover) {
             record(index, {.skipped = input.skipped, .failure = failure});
             progress_->end_file(input.is_due() ? input.size : 0);
-        } else if (!task->outcome.skipped.empty() || task->older_output.is_open()) {
-            finish(std::move(task), nullptr);
-        } else {
-            task->on_progress = [this](std::int64_t bytes) { progress_->advance(bytes); };
-            return task;
         }
     }
     return nullptr;
@@ -153,27 +110,19 @@ std::unique_ptr<FileTask> Batch::take() {
 
 // Some failures only show that there was nothing to do.
 void Batch::settle(FileTask& task, const std::exception_ptr& failure) const {
-    const Explained why = explained(failure);
+    const bool is_walked = task.found.origin == Input::Origin::walked;
     task.output.reset();
-    task.outcome.found = task.job.found;
-    task.outcome.bytes.reset();
-    const auto opens_as_output = [&] {
-        NullSink nowhere;
-        InputFile again(open_input(task.found));
-        work_->sides.output(task.path(), again, nowhere, {*work_->sides.output_keys, task.job.threads, task.job.cap});
-    };
-    const bool other_secret =
-        why.status == static_cast<int>(Failure::key) || why.status == static_cast<int>(Failure::usage);
-    if (why.cause == Cause::unrecognised && task.found.origin == Input::Origin::walked &&
-        !is_named_as_encrypted(task.path())) {
-        task.outcome.skipped = not_encrypted;
-    } else if (other_secret && task.replaces_input && call_.has(setting::skip_existing) &&
-               !failure_of(opens_as_output)) {
-        task.outcome.skipped = "it has the new secret";
-        task.outcome.output = task.target->name;
-    } else {
-        task.outcome.failure = failure;
-    }
+    task.bytes.reset();
+    task.result.skipped = {};
+    task.result.failure = failure;
+    failure_of([&] {
+        if (explained(failure).cause == Cause::unrecognised && is_walked && !is_named_as_encrypted(task.path())) {
+            task.result = {.skipped = Operation::not_encrypted};
+        } else if (task.replaces_input && (options_.skip_existing || task.found.is_claimed) &&
+                   is_for_another_secret(failure) && has_new_secret(operation_, task)) {
+            task.result = {.output = task.output_name, .skipped = "it has the new secret"};
+        }
+    });
 }
 
 void Batch::finish(std::unique_ptr<FileTask> task, std::exception_ptr failure) {
@@ -183,7 +132,11 @@ void Batch::finish(std::unique_ptr<FileTask> task, std::exception_ptr failure) {
         if (task->output && task->target->is_direct()) {
             task->output->commit();
             task->output.reset();
-            task->outcome.output = outputs_->name_for(task->found);
+            task->result.output = task->output_name;
+        } else if (task->output && task->replaces_input && operation_.has_values() && task->job.found.changed == 0) {
+            task->output.reset();
+            task->result.output = task->output_name;
+            task->result.skipped = "no value to change";
         }
     });
     if (failure) {
@@ -192,7 +145,28 @@ void Batch::finish(std::unique_ptr<FileTask> task, std::exception_ptr failure) {
     if (!failure && (task->output || task->older_output.is_open())) {
         committer_->add(std::move(task));
     } else {
-        record(task->index, task->outcome);
+        record(task->index, task->outcome());
+    }
+}
+
+// With a `most_open`, in lanes.
+void Batch::work_on_some(std::size_t most_open) {
+    std::exception_ptr broken;
+    if (most_open > 0) {
+        operation_.run_together(
+            most_open, [&] { return take(); },
+            [&](std::unique_ptr<Task> task, const std::exception_ptr& failure) {
+                const std::exception_ptr late = failure_of(
+                    [&] { finish(std::unique_ptr<FileTask>(static_cast<FileTask*>(task.release())), failure); });
+                broken = broken ? broken : late;
+            });
+    }
+    if (broken) {
+        std::rethrow_exception(broken);
+    }
+    while (auto task = take()) {
+        const std::exception_ptr failure = failure_of([&] { work_->run ? work_->run(*task) : operation_.run(*task); });
+        finish(std::move(task), failure);
     }
 }
 
@@ -203,33 +177,23 @@ void Batch::work_on_all() {
     const std::size_t spare = count > 1 ? spare_descriptors() : 0;
     // A file at work may hold its input, its output, its folder and a copy or two.
     const bool worth_threads = !work_->in_turn && (count >= 2 * few || total.value_or(mebibyte) >= mebibyte);
-    const std::size_t workers =
-        worth_threads ? std::clamp<std::size_t>(spare / 6, 1,
-                                                std::min<std::size_t>(thread_count_, std::max<std::size_t>(count, 1)))
-                      : 1;
+    const std::size_t most_workers = std::clamp<std::size_t>(count, 1, options_.threads);
+    const std::size_t workers = worth_threads ? std::clamp<std::size_t>(spare / 6, 1, most_workers) : 1;
     const std::size_t most_open = std::min(spare / 6, count + workers - 1) / workers;
-    const bool together = work_->run_together && total && most_open >= few / 2 && count >= few;
-
+    const bool together = operation_.has_lanes() && total && most_open >= few / 2 && count >= few;
     order_.resize(count);
     std::iota(order_.begin(), order_.end(), 0);
     if (together) {
         std::ranges::sort(order_, std::greater{}, [&](std::size_t index) { return inputs_.files[index].size; });
     }
-    progress_.emplace(when_to_show_progress(call_), total, count);
-    committer_.emplace(*ledger_, !call_.has(setting::no_sync),
-                       call_.has(setting::remove_input) ? &work_->sides : nullptr, together ? spare / 2 : spare);
+    progress_.emplace(options_.progress, total, count);
+    if (outputs_) {
+        committer_.emplace(operation_, *outputs_, *ledger_, options_.sync, together ? spare / 2 : spare);
+    }
     std::mutex mutex;
     std::exception_ptr broken;
     const auto take_all = [&] {
-        const auto failure = failure_of([&] {
-            if (together) {
-                work_->run_together(*this, most_open);
-            }
-            while (auto task = take()) {
-                const std::exception_ptr error = failure_of([&] { work_->run(*task); });
-                finish(std::move(task), error);
-            }
-        });
+        const auto failure = failure_of([&] { work_on_some(together ? most_open : 0); });
         const std::scoped_lock lock(mutex);
         broken = broken ? broken : failure;
     };
@@ -239,20 +203,71 @@ void Batch::work_on_all() {
         }
         take_all();
     }
-    committer_->flush();
+    if (committer_) {
+        committer_->flush();
+    }
     progress_.reset();
     ledger_->record_for_run(broken);
 }
 
+// Last, as the run has by now removed those of its own outputs. One that is locked is another run's.
+void Batch::look_for_leftovers() {
+    for (std::size_t index = 0; index < inputs_.files.size(); ++index) {
+        if (const Input& input = inputs_.files[index]; input.is_leftover) {
+            const std::exception_ptr failure = failure_of([&] {
+                if (link_status_of(input.path) && Descriptor::locked(input.path, "it")) {
+                    throw Error(Failure::data,
+                                "it is the unfinished output of a run that was killed, and may hold plaintext",
+                                "remove it");
+                }
+            });
+            record(index, {.skipped = failure ? "" : input.skipped, .failure = failure});
+        }
+    }
+}
+
+// All the checks on names, with nothing read, written or removed.
+void Batch::rehearse() {
+    for (std::size_t index = 0; index < inputs_.files.size(); ++index) {
+        const Input& input = inputs_.files[index];
+        Outcome outcome{.skipped = input.skipped};
+        outcome.failure = !input.is_due() ? input.failure : failure_of([&] {
+            outcome.output = outputs_ ? outputs_->name_for(input) : "";
+            // Opening a pipe would wait for its writer.
+            if (!input.identity || input.is_regular) {
+                const auto task = open(index);
+                outcome.skipped =
+                    outputs_ && is_done_already(operation_, *outputs_, *task, true) ? task->result.skipped : "";
+                outcome.removed = task->job.policy.removing && !task->replaces_input;
+            }
+        });
+        if (!outcome.failure) {
+            print(without_controls(rehearsed(input, outcome)) + "\n");
+        }
+        ledger_->record(index, outcome);
+    }
+}
+
 int Batch::run(const Work& work) {
     work_ = &work;
-    plan();
-    work_on_all();
-    if (outputs_ && call_.has(setting::preserve)) {
-        ledger_->record_for_run(
-            failure_of([&] { outputs_->mirror().preserve(inputs_, !call_.has(setting::no_sync)); }));
+    const bool has_mirror = outputs_ && options_.is_tree() && !options_.dry_run;
+    if (has_mirror) {
+        outputs_->mirror().create(inputs_, options_.preserve, options_.sync);
     }
-    return ledger_->finish(wants_summary());
+    ledger_.emplace(options_, operation_, inputs_, protected_files_);
+    if (options_.dry_run) {
+        rehearse();
+    } else {
+        work_on_all();
+        look_for_leftovers();
+    }
+    if (has_mirror && options_.preserve) {
+        ledger_->record_for_run(failure_of([&] { outputs_->mirror().preserve(inputs_, options_.sync); }));
+    }
+    if (work.before_summary && !options_.dry_run) {
+        work.before_summary(inputs_);
+    }
+    return ledger_->finish(options_.is_tree() || (inputs_.files.size() > 1 && (options_.dry_run || !work.in_turn)));
 }
 
 } // namespace lanecrypt::app

@@ -2,75 +2,44 @@
 #pragma once
 
 #include "run/committer.hpp"
-#include "run/outputs.hpp"
-#include "run/secrets.hpp"
-#include "ui/messages.hpp"
-#include "ui/progress.hpp"
 
 namespace lanecrypt::app {
 
-// Runs what reads the --new- options, so that an error names those.
-template <typename Action>
-decltype(auto) for_new_file(const Action& action) {
-    const SideScope scope(Side::renewed);
-    return action();
-}
-
-// What a command does with names. It needs no secret.
-struct Selection {
-    // Why a file that a walk found is skipped, or empty.
-    std::function<std::string_view(const Input&)> screen{};
-    Naming naming{}; // none if nothing is written
-    InPlace in_place = InPlace::never;
-};
-
-class Batch;
-
-// What it does with bytes.
+// What a command does with each file, if not just the operation.
 struct Work {
-    std::function<void(FileTask&)> run;
-    BothSides sides{};
-    // Stands in for `run` where it can work on many files at once. Each thread calls it, and it takes files until none
-    // is left.
-    std::function<void(Batch&, std::size_t most_open)> run_together{};
+    std::function<void(FileTask&)> run{};
     bool in_turn = false; // it prints a result for each file
-    std::function<void(const Input&, const Outcome&)> on_failure{};
+    // Returns whether the failure is still to be shown.
+    std::function<bool(const Input&, const Outcome&)> on_failure{};
+    std::function<void(const Inputs&)> before_summary{};
 };
 
 class Batch {
 public:
-    // With no `use`, the command needs no secret.
-    Batch(const Invocation& call, std::optional<SecretUse> use, Selection selection);
+    // Finds the files. The report joins `protected_files`.
+    Batch(const RunOptions& options, const Operation& operation, ProtectedFiles& protected_files);
 
-    [[nodiscard]] Keyring& keys() const { return *keys_; }
-    // The second secret of `passwd` and `convert`.
-    Keyring& new_keys();
-
-    // Says what run() would do.
-    int rehearse();
+    // Returns the exit status. A dry run only says what would be done.
     int run(const Work& work);
 
-    // For Work::run_together. The next file that needs work, or null.
+private:
+    void screen(Input& input) const;
+    std::unique_ptr<FileTask> open(std::size_t index);
+    // The next file that needs work, or null.
     std::unique_ptr<FileTask> take();
     void finish(std::unique_ptr<FileTask> task, std::exception_ptr failure);
-
-private:
-    void plan();
-    std::unique_ptr<FileTask> open(std::size_t index);
     void settle(FileTask& task, const std::exception_ptr& failure) const;
     void record(std::size_t index, const Outcome& outcome);
     void work_on_all();
-    [[nodiscard]] bool secret_is_lacking() const;
-    [[nodiscard]] bool wants_summary() const;
+    void work_on_some(std::size_t most_open);
+    void rehearse();
+    void look_for_leftovers();
 
-    const Invocation& call_;
-    Selection selection_;
-    Cap cap_;
-    unsigned thread_count_;
+    const RunOptions& options_;
+    const Operation& operation_;
+    ProtectedFiles& protected_files_;
     ThreadBudget threads_;
-    ProtectedFiles protected_files_;
-    std::unique_ptr<Keyring> keys_;
-    std::unique_ptr<Keyring> new_keys_;
+
     Inputs inputs_;
     std::vector<std::size_t> order_;
     std::atomic<std::size_t> next_ = 0;

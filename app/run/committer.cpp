@@ -1,6 +1,7 @@
 #include "run/committer.hpp"
 
-#include "stream/syncing.hpp"
+#include "base/failure.hpp"
+#include "run/removal.hpp"
 
 #include <algorithm>
 
@@ -31,7 +32,7 @@ private:
     void drop(const std::vector<std::exception_ptr>& failures) {
         for (std::size_t i = 0; i < failures.size(); ++i) {
             if (failures[i]) {
-                std::exchange(tasks_[i], nullptr)->outcome.failure = failures[i];
+                std::exchange(tasks_[i], nullptr)->result.failure = failures[i];
             }
         }
         std::erase(tasks_, nullptr);
@@ -40,27 +41,18 @@ private:
     std::vector<FileTask*> tasks_;
 };
 
-const Descriptor* file_of(FileTask& task) { return task.output ? &task.output->descriptor() : &task.older_output; }
+Descriptor* file_of(FileTask& task) { return task.output ? &task.output->descriptor() : &task.older_output; }
 
 const Descriptor* folder_of(FileTask& task) {
     return task.target->folder->is_readable() ? &task.target->folder->descriptor() : nullptr;
 }
 
-void publish(FileTask& task) {
-    if (task.replaces_input) {
-        check_input_unchanged(task);
-    }
-    if (task.output) {
-        task.output->publish();
-    }
-    task.outcome.output = task.target->name;
-}
-
 } // namespace
 
 // One group fills while another is committed, and a file may hold its folder open too.
-Committer::Committer(Ledger& ledger, bool sync, const BothSides* sides, std::size_t descriptors)
-    : ledger_(ledger), sync_(sync), sides_(sides), group_size_(std::min<std::size_t>(2000, descriptors / 4)) {}
+Committer::Committer(const Operation& operation, Outputs& outputs, Ledger& ledger, bool sync, std::size_t descriptors)
+    : operation_(operation), outputs_(outputs), ledger_(ledger), sync_(sync),
+      group_size_(std::min<std::size_t>(2000, descriptors / 4)) {}
 
 void Committer::add(std::unique_ptr<FileTask> task) {
     if (!sync_ || group_size_ < 2) {
@@ -92,28 +84,58 @@ void Committer::commit(std::size_t least) {
     commit(group);
 }
 
+void Committer::foretell(FileTask& task, Outcome::Stage stage) {
+    Outcome outcome = task.outcome();
+    outcome.stage = stage;
+    ledger_.foretell(task.index, outcome);
+}
+
+void Committer::publish(FileTask& task) {
+    if (task.replaces_input) {
+        check_input_unchanged(task);
+    }
+    outputs_.claim(task, [&] { task.output ? task.output->publish() : void(); });
+    task.result.output = task.target->name;
+    if (task.replaces_input && task.input.status().links > 1) {
+        task.job.notes.warn("its other hard links still hold the old file");
+    }
+}
+
 void Committer::commit(const Group& group) {
+    const bool removing = operation_.policy().removing;
+    const bool loses_inputs = removing || operation_.replaces_inputs();
     Survivors files(group);
     if (sync_) {
         files.sync(file_of);
     }
-    if (sides_ != nullptr) {
-        files.each([&](FileTask& task) { compare_plaintexts(task, file_of(task)->from_disk(), *sides_); });
+    if (loses_inputs) {
+        files.each([&](FileTask& task) {
+            read_back(operation_, task, *file_of(task));
+            task.replaces_input ? foretell(task, Outcome::Stage::replacing)
+                                : mark_if_restored(operation_, task, *file_of(task));
+        });
+        ledger_.sync_report();
     }
-    files.each(publish);
-    if (sides_ != nullptr) {
+    files.each([&](FileTask& task) { publish(task); });
+    if (removing) {
         // Without a journal, a folder's sync doesn't cover the file's count of links.
         files.sync(file_of);
     }
-    files.each([](FileTask& task) { task.output ? task.output->close() : task.older_output.close(); });
+    files.each([&](FileTask& task) {
+        task.output_status = removing ? file_of(task)->status() : FileStatus{};
+        file_of(task)->close();
+    });
     if (sync_) {
         files.sync(folder_of);
     }
-    if (sides_ != nullptr) {
+    if (removing) {
+        files.each([&](FileTask& task) { task.replaces_input ? void() : foretell(task, Outcome::Stage::removing); });
+        ledger_.sync_report();
         files.each([](FileTask& task) { task.replaces_input ? void() : remove_input(task); });
     }
     for (const auto& task : group) {
-        ledger_.record(task->index, task->outcome);
+        task->result.stage = task->result.removed ? Outcome::Stage::ended_after_removing : Outcome::Stage::ended;
+        ledger_.record(task->index, task->outcome());
     }
 }
 

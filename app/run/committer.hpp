@@ -2,7 +2,8 @@
 // named, and once before any counts as done or loses its input.
 #pragma once
 
-#include "run/removal.hpp"
+#include "run/ledger.hpp"
+#include "run/outputs.hpp"
 
 #include <chrono>
 
@@ -10,8 +11,8 @@ namespace lanecrypt::app {
 
 class Committer {
 public:
-    // With `sides`, inputs are removed. It holds at most `descriptors` open.
-    Committer(Ledger& ledger, bool sync, const BothSides* sides, std::size_t descriptors);
+    // It holds at most `descriptors` open.
+    Committer(const Operation& operation, Outputs& outputs, Ledger& ledger, bool sync, std::size_t descriptors);
 
     // From any thread, which may then commit a whole group. A task with no output has found one that it may keep.
     void add(std::unique_ptr<FileTask> task);
@@ -23,10 +24,13 @@ private:
 
     void commit(std::size_t least);
     void commit(const Group& group);
+    void foretell(FileTask& task, Outcome::Stage stage);
+    void publish(FileTask& task);
 
+    const Operation& operation_;
+    Outputs& outputs_;
     Ledger& ledger_;
     bool sync_;
-    const BothSides* sides_;
     std::size_t group_size_;
     std::mutex committing_;
     std::mutex mutex_;

@@ -1,16 +1,9 @@
 #include "run/inputs.hpp"
 
+#include "base/failure.hpp"
+#include "base/refusal.hpp"
+#include "os/new_file.hpp"
 #include "run/name_list.hpp"
-#include "stream/syncing.hpp"
-#include "stream/temporary_name.hpp"
-#include "values/values.hpp"
-
-#include <dirent.h>
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <cerrno>
 
 namespace lanecrypt::app {
 namespace {
@@ -18,22 +11,22 @@ namespace {
 constexpr std::size_t most_files = 20'000'000;
 
 std::optional<FileIdentity> identity_of(const std::string& path) {
-    struct stat status{};
-    return stat(path.c_str(), &status) == 0 ? std::optional(FileIdentity::of(status)) : std::nullopt;
+    const auto status = status_of(path);
+    return status ? std::optional(status->identity) : std::nullopt;
 }
 
-void describe(Input& input, const struct stat& status) {
-    input.identity = FileIdentity::of(status);
-    input.is_regular = S_ISREG(status.st_mode);
-    input.size = input.is_regular ? static_cast<std::uint64_t>(status.st_size) : 0;
+void describe(Input& input, const FileStatus& status) {
+    input.identity = status.identity;
+    input.is_regular = status.is_regular();
+    input.size = input.is_regular ? status.size : 0;
 }
 
-Descriptor open_found(const Input& input, int flags, const std::string& name) {
+Descriptor open_found(const Input& input, const std::string& name) {
     if (input.origin != Input::Origin::walked) {
-        return Descriptor::open(input.path, flags, name);
+        return Descriptor::input(input.path, name);
     }
-    Descriptor opened = Descriptor::open(input.path, flags | O_NOFOLLOW | O_NONBLOCK, name);
-    if (FileIdentity::of(opened.status()) != input.identity) {
+    Descriptor opened = Descriptor::open(input.path, Descriptor::Access::read_found, name);
+    if (opened.status().identity != input.identity) {
         throw Error(Failure::io, "it was replaced during the run", "run again");
     }
     return opened;
@@ -41,18 +34,16 @@ Descriptor open_found(const Input& input, int flags, const std::string& name) {
 
 class Finder {
 public:
-    Finder(const Invocation& call, const ProtectedFiles& own_files)
-        : can_walk_((call.command->id & (in::mac | in::digest)) == 0), recursive_(call.has(setting::recursive)),
-          output_dir_(call.text(setting::output_dir)), own_files_(own_files) {}
+    Finder(const RunOptions& options, const ProtectedFiles& own_files) : options_(options), own_files_(own_files) {}
 
     void add(std::string path, Input::Origin origin) {
         const bool is_standard_input = path == "-";
         Input input{std::move(path), origin};
-        struct stat status{};
-        if ((is_standard_input ? fstat(STDIN_FILENO, &status) : stat(input.path.c_str(), &status)) == 0) {
-            describe(input, status);
+        const auto status = is_standard_input ? inherited_status(standard_input) : status_of(input.path);
+        if (status) {
+            describe(input, *status);
         }
-        const bool is_folder = input.identity && S_ISDIR(status.st_mode) && !is_standard_input;
+        const bool is_folder = status && status->kind == FileKind::folder && !is_standard_input;
         input.failure = failure_of([&] { place(input, is_folder); });
         if (is_folder && !input.failure) {
             walk(std::move(input));
@@ -70,9 +61,9 @@ private:
     };
 
     void place(Input& input, bool is_folder) const {
-        if (is_folder && !recursive_) {
+        if (is_folder && !options_.recursive) {
             throw Error(Failure::io, "can't read the input: Is a directory",
-                        can_walk_ ? "give --recursive, or pipe it through tar" : "name a file");
+                        options_.can_walk ? "give --recursive, or pipe it through tar" : "name a file");
         }
         if (is_folder) {
             input.path.resize(std::max<std::size_t>(1, input.path.find_last_not_of('/') + 1));
@@ -80,7 +71,7 @@ private:
         if (input.origin == Input::Origin::named) {
             const auto [parent, leaf] = split_path(input.path);
             input.mirrored_from = leaf == ".." ? input.path.size() : parent.size();
-        } else if (output_dir_ && is_listed("..", input.path, "/")) {
+        } else if (options_.output_dir && is_listed("..", input.path, "/")) {
             throw Refusal(Failure::usage, {"a listed name with .. would lead out of ", setting::output_dir},
                           "list it by a path that has no ..");
         }
@@ -94,8 +85,10 @@ private:
     }
 
     void walk(Input root) {
-        mirror_ = output_dir_ ? identity_of(*output_dir_ + "/" + root.path.substr(root.mirrored_from)) : root.identity;
-        output_folder_ = output_dir_ ? identity_of(*output_dir_) : std::nullopt;
+        mirror_ = options_.output_dir ? identity_of(*options_.output_dir + "/" + root.path.substr(root.mirrored_from))
+                                      : root.identity;
+        output_folder_ = options_.output_dir ? identity_of(*options_.output_dir) : std::nullopt;
+        root_size_ = root.path.size() + (root.path.ends_with('/') ? 0 : 1);
         root.outputs_in_tree = mirror_ == root.identity;
         std::deque<Entry> waiting{{std::move(root), true}};
         while (!waiting.empty()) {
@@ -113,91 +106,85 @@ private:
         }
     }
 
-    void read_folder(const Input& folder, std::deque<Entry>& children) {
-        const Descriptor opened = open_found(folder, O_RDONLY | O_DIRECTORY, "the folder");
-        found.folders.push_back({folder.path.substr(folder.mirrored_from), opened.status()});
-        const std::unique_ptr<DIR, int (*)(DIR*)> names(fdopendir(fcntl(opened.number(), F_DUPFD_CLOEXEC, 0)),
-                                                        closedir);
-        for (const dirent* entry = nullptr; names && (errno = 0, entry = readdir(names.get())) != nullptr;) {
-            if (const std::string_view name = entry->d_name; name != "." && name != "..") {
-                children.push_back(child_of(folder, opened, entry->d_name));
-            }
-        }
-        if (errno != 0) {
-            fail_with_errno("read", "the folder");
-        }
+    void read_folder(const Input& input, std::deque<Entry>& children) {
+        const Folder folder(open_found(input, "the folder"), input.path);
+        found.folders.push_back({input.path.substr(input.mirrored_from), folder.descriptor().status()});
+        folder.list([&](const std::string& name) { children.push_back(child_of(input, folder, name)); });
     }
 
-    Entry child_of(const Input& folder, const Descriptor& opened, const char* name) const {
-        Input child{.path = concat(folder.path, folder.path.ends_with('/') ? "" : "/", name),
-                    .origin = Input::Origin::walked,
-                    .outputs_in_tree = folder.outputs_in_tree,
-                    .mirrored_from = folder.mirrored_from};
-        struct stat status{};
-        child.failure = failure_of([&] {
-            if (fstatat(opened.number(), name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
-                fail_with_errno("examine", "the input");
+    [[nodiscard]] Entry child_of(const Input& parent, const Folder& folder, const std::string& name) const {
+        Entry child{{.path = concat(parent.path, parent.path.ends_with('/') ? "" : "/", name),
+                     .origin = Input::Origin::walked,
+                     .outputs_in_tree = parent.outputs_in_tree,
+                     .mirrored_from = parent.mirrored_from},
+                    false};
+        child.input.failure = failure_of([&] {
+            const auto status = folder.status_of(name);
+            if (!status) {
+                throw Error(Failure::io, "it was removed during the run");
             }
-            describe(child, status);
-            child.skipped = reason_to_skip(name, status);
+            describe(child.input, *status);
+            child.input.is_leftover = status->is_regular() && NewFile::is_temporary(name);
+            child.input.skipped =
+                child.input.is_leftover ? "an unfinished output" : reason_to_skip(child.input.path, name, *status);
+            child.is_folder = child.input.is_due() && status->kind == FileKind::folder;
         });
-        const bool is_folder = child.is_due() && S_ISDIR(status.st_mode);
-        return {std::move(child), is_folder};
+        return child;
     }
 
-    [[nodiscard]] std::string_view reason_to_skip(std::string_view name, const struct stat& status) const {
-        const FileIdentity identity = FileIdentity::of(status);
-        if (S_ISDIR(status.st_mode)) {
-            return identity == mirror_ || identity == output_folder_ ? "the output folder" : "";
+    [[nodiscard]] std::string_view reason_to_skip(const std::string& path, const std::string& name,
+                                                  const FileStatus& status) const {
+        const auto matches = [&](const std::string& glob) {
+            return matches_glob(glob, name) || matches_glob(glob, path.substr(root_size_)) ||
+                   matches_glob(glob, path) || (status.kind == FileKind::folder && matches_glob(glob, name + "/"));
+        };
+        if (std::ranges::any_of(options_.exclude, matches)) {
+            return "excluded";
         }
-        if (!S_ISREG(status.st_mode)) {
-            return S_ISLNK(status.st_mode) ? "a link" : "a special file";
+        if (options_.leaves_repositories && name == ".git") {
+            return "a repository's history";
         }
-        if (const auto own = own_files_.find(identity); own != own_files_.end()) {
-            return own->second;
+        if (status.kind == FileKind::folder) {
+            return status.identity == mirror_ || status.identity == output_folder_ ? "the output folder" : "";
         }
-        return TemporaryName::is_one(name) ? "an unfinished output" : "";
+        if (!options_.include.empty() && std::ranges::none_of(options_.include, matches)) {
+            return "excluded";
+        }
+        if (!status.is_regular()) {
+            return status.kind == FileKind::link ? "a link" : "a special file";
+        }
+        const auto own = own_files_.find(status.identity);
+        return own != own_files_.end() ? std::string_view(own->second.role) : "";
     }
 
-    bool can_walk_;
-    bool recursive_;
-    std::optional<std::string> output_dir_;
+    const RunOptions& options_;
     const ProtectedFiles& own_files_;
+    std::size_t root_size_ = 0;
     std::optional<FileIdentity> mirror_;
     std::optional<FileIdentity> output_folder_;
 };
 
 } // namespace
 
-bool is_tree(const Invocation& call) { return call.has(setting::recursive) || call.has(setting::files_from); }
-
-bool reads_standard_input(const Invocation& call) {
-    const auto list = call.text(setting::files_from);
-    return std::ranges::count(call.files, "-") > 0 || (list ? list == "-" : call.files.empty());
-}
-
-Inputs find_inputs(const Invocation& call, const ProtectedFiles& own_files) {
-    const auto list = call.text(setting::files_from);
-    if (std::ranges::count(call.files, "-") + (list == "-" ? 1 : 0) > 1) {
+Inputs find_inputs(const RunOptions& options, const ProtectedFiles& own_files) {
+    const auto& list = options.list;
+    if (std::ranges::count(options.files, "-") + (list == "-" ? 1 : 0) > 1) {
         throw Error(Failure::usage, "standard input can be read only once", "give - once");
     }
-    if (call.files.empty() && !list && call.has(setting::recursive)) {
+    if (options.files.empty() && !list && options.recursive) {
         throw Refusal(Failure::usage, {setting::recursive, " needs a folder"}, "name one; . is this one");
     }
-    Finder finder(call, own_files);
-    for (const std::string& path : call.files.empty() && !list ? Words{"-"} : call.files) {
+    Finder finder(options, own_files);
+    for (const std::string& path : options.files.empty() && !list ? std::vector<std::string>{"-"} : options.files) {
         finder.add(path, Input::Origin::named);
     }
     if (list) {
-        read_names(*list, call.has(values::null),
+        read_names(*list, options.zero_ended,
                    [&](std::string path) { finder.add(std::move(path), Input::Origin::listed); });
     }
     return std::move(finder.found);
 }
 
-Descriptor open_input(const Input& input) {
-    return input.path == "-" ? Descriptor::duplicate(STDIN_FILENO, "the input")
-                             : open_found(input, O_RDONLY, "the input");
-}
+Descriptor open_input(const Input& input) { return open_found(input, "the input"); }
 
 } // namespace lanecrypt::app

@@ -1,13 +1,8 @@
 #include "run/mirror.hpp"
 
-#include "run/process.hpp"
-#include "stream/syncing.hpp"
-
-#include <fcntl.h>
-
-#include <algorithm>
-#include <cerrno>
-#include <filesystem>
+#include "base/failure.hpp"
+#include "base/refusal.hpp"
+#include "os/process.hpp"
 
 namespace lanecrypt::app {
 namespace {
@@ -22,6 +17,11 @@ std::string tidied(std::string_view path) {
     }
     return tidy;
 }
+
+constexpr Permissions owners_alone = 0700;
+constexpr Permissions open_to_all = 0777;
+
+std::string parent_of(const std::string& tidy) { return tidy.substr(0, tidy.rfind('/', tidy.size() - 2) + 1); }
 
 std::string mirrored_folder(const Input& input) {
     return tidied(split_path(input.path.substr(input.mirrored_from)).first);
@@ -67,53 +67,84 @@ std::string Mirror::path_for(const Input& input) const {
 }
 
 std::shared_ptr<const Folder> Mirror::open(const Input& input) {
-    const std::string path = path_for(input);
     const std::scoped_lock lock(mutex_);
-    if (!last_ || path != last_path_) {
-        last_ = root_ ? descend(mirrored_folder(input)) : std::make_shared<Folder>(path, "the output");
+    if (root_) {
+        return descend(mirrored_folder(input));
+    }
+    if (const std::string path = path_for(input); !last_ || path != last_path_) {
+        last_ = std::make_shared<Folder>(path, "the output");
         last_path_ = path;
     }
     return last_;
 }
 
-std::shared_ptr<const Folder> Mirror::descend(const std::string& relative) const {
-    auto folder = std::make_shared<const Folder>(*root_, "files in " + *root_);
-    for (std::size_t at = 0; at < relative.size(); at = relative.find('/', at) + 1) {
-        folder = std::make_shared<const Folder>(*folder, relative.substr(at, relative.find('/', at) - at));
+// From the last folder, so that a deep tree costs no more than a flat one. The way up must be the way that was come
+// down.
+std::shared_ptr<const Folder> Mirror::descend(const std::string& relative) {
+    while (last_ && !relative.starts_with(last_path_)) {
+        const auto below = std::exchange(last_, nullptr);
+        failure_of([&] {
+            auto parent = std::make_shared<const Folder>(below->above());
+            last_ = parent->descriptor().status().identity == above_.back() ? parent : nullptr;
+        });
+        above_.pop_back();
+        last_path_ = parent_of(last_path_);
     }
-    return folder;
+    if (!last_) {
+        above_.clear();
+        last_path_.clear();
+        last_ = std::make_shared<const Folder>(*root_, "files in " + *root_);
+    }
+    for (std::size_t at = last_path_.size(); at < relative.size(); at = last_path_.size()) {
+        const std::string name = relative.substr(at, relative.find('/', at) - at);
+        auto child = std::make_shared<const Folder>(*last_, name);
+        above_.push_back(last_->descriptor().status().identity);
+        last_ = std::move(child);
+        last_path_ += name + "/";
+    }
+    return last_;
 }
 
-void Mirror::create(Inputs& inputs, bool preserving, bool sync) const {
+void Mirror::create_root(Permissions permissions,
+                         const std::function<void(std::shared_ptr<const Folder>)>& changed) const {
+    const std::string root = *root_ + "/";
+    for (std::size_t end = root.find('/', 1); end != std::string::npos; end = root.find('/', end + 1)) {
+        if (const std::string path = root.substr(0, end); !status_of(path)) {
+            const auto [above, name] = split_path(path);
+            const auto parent = std::make_shared<const Folder>(above, *root_);
+            std::ignore = parent->make_folder(name, tidied(root.substr(end)).empty() ? permissions : open_to_all);
+            changed(parent);
+        }
+    }
+}
+
+void Mirror::create(Inputs& inputs, bool preserving, bool sync) {
     if (!root_) {
         return;
     }
-    FolderSyncs syncs(sync);
-    std::vector<std::string> missing;
-    for (auto path = std::filesystem::absolute(*root_); !std::filesystem::exists(path); path = path.parent_path()) {
-        missing.push_back(path.parent_path());
-    }
-    if (std::error_code error; std::filesystem::create_directories(*root_, error), error) {
-        throw Error(Failure::io, concat("can't write into ", *root_, ": ", error.message()), "check the path");
-    }
-    std::ranges::for_each(missing,
-                          [&](const std::string& parent) { syncs.add(std::make_shared<Folder>(parent, *root_)); });
-
-    // Each with whether it has an original. Until its rights are known to be right, that kind is its owner's alone.
-    std::map<std::string, bool> wanted{{"", false}};
+    // No folder is open to more people than its original. To be preserved, it is its owner's alone until its group is
+    // right.
+    const auto like = [&](const FileStatus& original) {
+        return owners_alone | (preserving ? 0 : original.permissions & open_to_all);
+    };
+    std::map<std::string, Permissions> wanted{{"", open_to_all}};
     for (const InputFolder& folder : inputs.folders) {
-        wanted[tidied(folder.mirrored)] = true;
+        wanted[tidied(folder.mirrored)] = like(folder.status);
     }
     for (const Input& input : inputs.files) {
-        for (std::string path = input.is_due() && input.identity ? mirrored_folder(input) : "";
-             wanted.try_emplace(path, false).second;) {
-            path.resize(path.rfind('/', path.size() - 2) + 1);
+        const std::string_view top = std::string_view(input.path).substr(0, input.path.starts_with('/') ? 1 : 0);
+        for (std::string path = input.is_due() && input.identity ? mirrored_folder(input) : ""; !wanted.contains(path);
+             path = parent_of(path)) {
+            const auto original = status_of(concat(top, path));
+            wanted[path] = original ? owners_alone | (original->permissions & open_to_all) : owners_alone;
         }
     }
-    for (const auto& [relative, has_original] : wanted) {
-        const bool closed = preserving && has_original;
+    FolderSyncs syncs(sync);
+    create_root(wanted[""], [&](std::shared_ptr<const Folder> parent) { syncs.add(std::move(parent)); });
+    for (const auto& [relative, permissions] : wanted) {
         std::shared_ptr<const Folder> made;
-        const std::exception_ptr failure = failure_of([&, &path = relative] { made = make(path, closed); });
+        const std::exception_ptr failure =
+            failure_of([&, &path = relative, rights = permissions] { made = make(path, rights, preserving); });
         if (failure) {
             inputs.files.push_back({.path = concat(*root_, "/", relative), .failure = failure});
         } else {
@@ -123,24 +154,22 @@ void Mirror::create(Inputs& inputs, bool preserving, bool sync) const {
     syncs.flush();
 }
 
-std::shared_ptr<const Folder> Mirror::make(const std::string& relative, bool closed) const {
-    if (relative.empty()) {
-        return descend("");
+std::shared_ptr<const Folder> Mirror::make(const std::string& relative, Permissions permissions, bool preserving) {
+    const std::string above = parent_of(relative);
+    if (relative.empty() ||
+        descend(above)->make_folder(relative.substr(above.size(), relative.size() - above.size() - 1), permissions)) {
+        return descend(relative);
     }
-    const auto [above, name] = split_path(relative.substr(0, relative.size() - 1));
-    const auto parent = descend(above);
-    if (mkdirat(parent->number(), name.c_str(), closed ? S_IRWXU : 0777) != 0 && errno != EEXIST) {
-        fail_with_errno("create", "the folder");
-    }
-    auto folder = std::make_shared<const Folder>(*parent, name);
+    auto folder = descend(relative);
     // An earlier run may have made it read-only, like its original.
-    if (const mode_t mode = folder->descriptor().status().st_mode; closed && (mode & S_IRWXU) != S_IRWXU) {
-        fchmod(folder->number(), (mode & 07777U) | S_IRWXU);
+    if (const Permissions older = folder->descriptor().status().permissions;
+        preserving && (older & owners_alone) != owners_alone) {
+        folder->descriptor().set_permissions(older | owners_alone);
     }
     return folder;
 }
 
-void Mirror::preserve(const Inputs& inputs, bool sync) const {
+void Mirror::preserve(const Inputs& inputs, bool sync) {
     FolderSyncs syncs(sync);
     std::exception_ptr first_failure;
     for (auto original = inputs.folders.rbegin(); root_ && original != inputs.folders.rend(); ++original) {

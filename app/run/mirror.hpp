@@ -18,18 +18,21 @@ public:
     std::shared_ptr<const Folder> open(const Input& input);
 
     // Makes every folder, and syncs them, before any file relies on one. One that fails joins the files.
-    void create(Inputs& inputs, bool preserving, bool sync) const;
+    void create(Inputs& inputs, bool preserving, bool sync);
     // Gives the folders their originals' times and rights, once nothing more is written into them.
-    void preserve(const Inputs& inputs, bool sync) const;
+    void preserve(const Inputs& inputs, bool sync);
 
 private:
-    [[nodiscard]] std::shared_ptr<const Folder> descend(const std::string& relative) const;
-    [[nodiscard]] std::shared_ptr<const Folder> make(const std::string& relative, bool closed) const;
+    std::shared_ptr<const Folder> descend(const std::string& relative);
+    void create_root(Permissions permissions, const std::function<void(std::shared_ptr<const Folder>)>& changed) const;
+    std::shared_ptr<const Folder> make(const std::string& relative, Permissions permissions, bool preserving);
 
     std::optional<std::string> root_;
     std::mutex mutex_;
+    // The folder that was opened last, and the identities of those above it.
     std::string last_path_;
     std::shared_ptr<const Folder> last_;
+    std::vector<FileIdentity> above_;
 };
 
 } // namespace lanecrypt::app

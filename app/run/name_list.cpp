@@ -5,18 +5,15 @@
 #include "stream/input_file.hpp"
 #include "values/values.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 namespace lanecrypt::app {
 
 void read_names(const std::string& path, bool zero_ended, const std::function<void(std::string)>& take) {
     constexpr std::size_t longest_name = 4096;
     const std::string what = path == "-" ? "the list of files" : "the list " + path;
-    InputFile file(path == "-" ? Descriptor::duplicate(STDIN_FILENO, what) : Descriptor::open(path, O_RDONLY, what));
+    InputFile file(Descriptor::input(path, what));
     Reader bytes(file);
-    std::optional<Utf8Source> recoded;
-    Reader text(zero_ended ? static_cast<Source&>(bytes) : recoded.emplace(bytes));
+    std::optional<SavedText> saved;
+    Reader& text = zero_ended ? bytes : saved.emplace(bytes).reader();
     for (std::uint64_t number = 1; !text.peek(1).empty(); ++number) {
         const std::string_view ahead = text_of(text.peek(longest_name + 2));
         std::string name(ahead.substr(0, ahead.find(zero_ended ? '\0' : '\n')));

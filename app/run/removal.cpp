@@ -1,155 +1,115 @@
 #include "run/removal.hpp"
 
-#include "formats/age/age.hpp"
-#include "formats/dispatch.hpp"
-#include "formats/openssl/openssl.hpp"
-#include "values/values.hpp"
-
-#include <sodium.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <array>
+#include "base/failure.hpp"
 
 namespace lanecrypt::app {
 namespace {
 
-class Fingerprint final : public Sink {
-public:
-    using Value = std::array<Byte, crypto_generichash_BYTES>;
-
-    Fingerprint() { crypto_generichash_init(&state_, nullptr, 0, crypto_generichash_BYTES); }
-
-    void write(ByteView bytes) override { crypto_generichash_update(&state_, bytes.data(), bytes.size()); }
-    [[nodiscard]] bool is_provisional() const override { return true; }
-
-    Value finish() {
-        Value value{};
-        crypto_generichash_final(&state_, value.data(), value.size());
-        return value;
-    }
-
-private:
-    crypto_generichash_state state_{};
-};
-
-Fingerprint::Value fingerprint_of(const std::string& path, Descriptor descriptor, const Opening& opening,
-                                  const Job& job) {
-    InputFile file(std::move(descriptor));
-    Fingerprint fingerprint;
-    if (opening) {
-        opening(path, file, fingerprint, job);
-    } else {
-        fingerprint.take_all(file);
-    }
-    file.close();
-    return fingerprint.finish();
-}
+constexpr const char* restored_mark = "lanecrypt.restored";
 
 [[noreturn]] void refuse(const Phrase& what) {
     throw Refusal(Failure::usage, {setting::remove_input, " doesn't work ", what},
                   {"leave out ", setting::remove_input});
 }
 
+Descriptor from_its_start(const Descriptor& file) {
+    file.seek(0);
+    return file.duplicate();
+}
+
+Descriptor locked(const std::string& path, const std::string& name) {
+    auto lock = Descriptor::locked(path, name);
+    if (!lock) {
+        throw Error(Failure::io, concat("it was kept, as another program has locked ", name),
+                    "run again when that has ended");
+    }
+    return std::move(*lock);
+}
+
 } // namespace
 
-const Setting* rival_of_removal(const Invocation& call) {
-    constexpr std::array rivals{&setting::no_sync, &setting::offset, &setting::length,
-                                &setting::salvage, &values::lines,   &values::embedded};
-    const auto* const found = std::ranges::find_if(rivals, [&](const Setting* rival) { return call.has(*rival); });
-    return found == rivals.end() ? nullptr : *found;
-}
-
-void check_removal(const Invocation& call) {
-    if (const Setting* const rival = rival_of_removal(call)) {
-        refuse({"with ", *rival});
-    }
-}
-
 void check_removable(const FileTask& task, const ProtectedFiles& protected_files) {
-    struct stat status{};
-    if (task.path() == "-" || task.target->is_direct() || !S_ISREG(task.input.status().st_mode)) {
+    if (task.path() == "-" || task.target->is_direct() || !task.input.status().is_regular()) {
         refuse("with a pipe or a device");
     }
-    if (lstat(task.path().c_str(), &status) == 0 && S_ISLNK(status.st_mode)) {
+    if (link_target(task.path())) {
         refuse("on a link, as the file itself would stay");
     }
-    if (const auto found = protected_files.find(FileIdentity::of(task.input.status()));
-        found != protected_files.end()) {
-        refuse({"on ", found->second});
+    if (const auto found = protected_files.find(task.input.status().identity); found != protected_files.end()) {
+        refuse({"on ", found->second.role});
     }
 }
 
-Opening reading_back(const Format& format, Settings written, Keyring& keys) {
-    if ((written.has(age::recipient) || written.has(age::recipients_file)) && !keys.holds(Keyring::Kind::identity)) {
-        throw Refusal(Failure::usage,
-                      {setting::remove_input, " reads each output back, which a recipient doesn't allow"},
-                      {"give that recipient's identity with ", Brief{setting::identity}, " too"});
-    }
-    const auto set = [&](const Setting& setting, std::string_view value) {
-        if (!written.has(setting)) {
-            written.add(setting, std::string(value));
-        }
-    };
-    set(setting::format, format.name);
-    written.remove(setting::max_output);
-    set(setting::max_kdf_memory, "1048576");
-    // Left open, these would be searched for, and a search may refuse plaintext that looks random.
-    if (&format == &openssl::format) {
-        set(setting::cipher, "aes-256");
-        set(setting::kdf, "pbkdf2-sha256:10000");
-    }
-    return [decryption = std::make_shared<Decryption>(written, keys), &format, encoding = encoding_of(written)](
-               const std::string& /*path*/, Source& file, Sink& plaintext, const Job& job) {
-        EncryptedInput input(file, &format, encoding);
-        decryption->run(input, plaintext, job);
-    };
-}
-
-void compare_plaintexts(const FileTask& task, Descriptor output, const BothSides& sides) {
-    const Job reading{
-        .keys = task.job.keys, .threads = task.job.threads, .cap = task.job.cap, .policy = {.removing = true}};
-    const Fingerprint::Value wanted = fingerprint_of(task.path(), open_input(task.found), sides.input, reading);
-    if (sides.input && !reading.found.checked) {
-        reading.require_no_check("it");
-    }
+void read_back(const Operation& operation, FileTask& task, const Descriptor& output) {
+    InputFile input(open_input(task.found));
+    output.hint_drop_cache();
+    InputFile written(from_its_start(output));
+    const std::exception_ptr failure = failure_of([&] { operation.compare(task, input, written); });
     check_input_unchanged(task);
-    constexpr std::string_view kept = "the input was kept";
     try {
-        if (fingerprint_of(task.target->name, std::move(output), sides.output,
-                           {sides.output_keys != nullptr ? *sides.output_keys : task.job.keys, task.job.threads,
-                            task.job.cap}) == wanted) {
-            return;
+        if (failure) {
+            std::rethrow_exception(failure);
         }
-    } catch (const Error& error) {
-        throw Refusal(error.failure(),
-                      {"its output ", task.target->name, " can't be read back: ", Refusal::of(error).problem}, kept);
+    } catch (const Refusal& refusal) {
+        throw refusal.cause == Cause::other_output ? Refusal(refusal.failure(), refusal.problem, "the input was kept")
+                                                   : refusal;
     }
-    throw Refusal(Failure::data, {"its output ", task.target->name, " holds another plaintext"}, kept);
+    input.close();
+    written.close();
 }
 
 // Removing one of a file's links moves the change time of the others.
 void check_input_unchanged(const FileTask& task) {
-    const struct stat& before = task.input.status();
-    struct stat now{};
-    if (stat(task.path().c_str(), &now) != 0) {
-        fail_with_errno("examine", "the input");
+    const FileStatus& before = task.input.status();
+    const auto now = status_of(task.path());
+    if (!now) {
+        throw Error(Failure::io, "it was removed during the run");
     }
-    const bool touched = now.st_ctim.tv_sec != before.st_ctim.tv_sec || now.st_ctim.tv_nsec != before.st_ctim.tv_nsec;
-    if (!is_unchanged(before, now) || (touched && before.st_nlink == 1)) {
+    if (!before.is_unchanged_in(*now) || (now->touched != before.touched && before.links == 1)) {
         throw Error(Failure::io, "it changed during the run, so it was kept", "run again when nothing writes to it");
     }
 }
 
+// Another run may be doing the reverse. Each must hold both locks to remove either file, and so one sees that its
+// output has gone.
 void remove_input(FileTask& task) {
-    check_input_unchanged(task);
-    if (unlink(task.path().c_str()) != 0) {
-        fail_with_errno("remove", "the input");
+    if (!task.job.found.left_out.empty()) {
+        throw Refusal(
+            Failure::data,
+            {"it was kept, as it also holds ", task.job.found.left_out, ", which ", task.target->name, " lacks"},
+            "if you don't need that, remove it with rm");
     }
-    task.outcome.removed = true;
-    if (task.input.status().st_nlink > 1) {
+    const Descriptor input = locked(task.path(), "it");
+    const Descriptor output = locked(task.target->name, "its output " + task.target->name);
+    check_input_unchanged(task);
+    if (const auto named = task.target->folder->status_of(task.target->leaf);
+        !named || !task.output_status.is_unchanged_in(*named) || named->identity != output.status().identity) {
+        throw Error(Failure::io,
+                    concat("it was kept, as its output ", task.target->name, " was replaced or changed during the run"),
+                    "run again when nothing else works on these files");
+    }
+    remove_file(task.path(), "the input");
+    task.result.removed = true;
+    if (task.input.status().links > 1) {
         task.job.notes.warn("it has other hard links, which keep its bytes on the disk");
     }
 }
+
+void mark_if_restored(const Operation& operation, FileTask& task, const Descriptor& output) {
+    if (operation.purpose() != Purpose::decrypt || task.found.origin != Input::Origin::walked ||
+        !task.found.outputs_in_tree) {
+        return;
+    }
+    InputFile plaintext(from_its_start(output));
+    bool is_passed_over = false;
+    failure_of([&] {
+        is_passed_over = !operation.screen(task.target->name, [&]() -> Source& { return plaintext; }, true).empty();
+    });
+    if (!is_passed_over && !output.add_mark(restored_mark)) {
+        task.job.found.left_out = "the sign that its plaintext, which is encrypted too, is not to be decrypted in turn";
+    }
+}
+
+bool is_marked_as_restored(const Input& input) { return open_input(input).has_mark(restored_mark); }
 
 } // namespace lanecrypt::app

@@ -1,97 +1,91 @@
 #include "run/task.hpp"
 
-#include "formats/common/choices.hpp"
+#include "formats/common/plausibility.hpp"
+#include "os/terminal.hpp"
 #include "ui/messages.hpp"
-
-#include <unistd.h>
 
 namespace lanecrypt::app {
 namespace {
 
-class CountingSink final : public Filter {
+constexpr Permissions private_file = 0600;
+constexpr Permissions usual_file = 0666;
+
+// Other bytes could command the terminal.
+class OnlyText final : public Filter {
 public:
-    CountingSink(Sink& next, std::function<void(std::uint64_t)> count) : Filter(next), count_(std::move(count)) {}
+    using Filter::Filter;
 
     void write(ByteView bytes) override {
-        count_(bytes.size());
+        if (!is_readable_text(bytes)) {
+            throw Refusal(Failure::usage, "the plaintext isn't text, so it isn't written to a terminal",
+                          {"give ", Brief{setting::output}, " FILE, redirect it, or give ", Brief{setting::output},
+                           " - to see it"});
+        }
         next_.write(bytes);
     }
-
-private:
-    std::function<void(std::uint64_t)> count_;
 };
 
 } // namespace
 
-FileTask::FileTask(const Invocation& call, std::size_t position, const Input& about, Job shared)
-    : index(position), found(about), input(open_input(about)), job(std::move(shared)), call_(call),
-      most_bytes_(call.byte_count(setting::max_output).value_or(UINT64_MAX)) {
-    job.notes = noted(notes_for(path()));
-    input.on_progress = [this](std::int64_t bytes) {
-        if (meters_input_ && bytes > 0) {
-            count(static_cast<std::uint64_t>(bytes));
-        }
-        if (on_progress) {
-            on_progress(bytes);
-        }
-    };
-}
-
-Notes FileTask::noted(Notes notes) {
-    if (call_.has(setting::report)) {
-        notes.warn = [this, warn = std::move(notes.warn)](const Phrase& text) {
+FileTask::FileTask(const Operation& operation, const RunOptions& options, std::size_t position, const Input& about,
+                   ThreadBudget& threads)
+    : Task(operation, about.path, threads, notes_for(about.path)), index(position), found(about),
+      input(open_input(about)), options_(options),
+      written_side_(operation.purpose() == Purpose::convert ? Side::renewed : Side::main) {
+    if (options.report) {
+        job.notes.warn = [this, warn = std::move(job.notes.warn)](const Phrase& text) {
             constexpr std::size_t most_kept = 64 * kibibyte;
             warn(text);
             const std::scoped_lock lock(warnings_mutex_);
-            if (outcome.warnings.size() < most_kept) {
-                outcome.warnings += concat(outcome.warnings.empty() ? "" : "\n", without_controls(text.text(spell)));
+            if (result.warnings.size() < most_kept) {
+                result.warnings += concat(result.warnings.empty() ? "" : "\n", without_controls(text.text(spell)));
             }
         };
+        renewing.notes = job.notes.on(Side::renewed);
     }
-    return notes;
-}
-
-Job FileTask::job_for_new_file(Keyring& keys) {
-    return {.keys = keys,
-            .threads = job.threads,
-            .cap = job.cap,
-            .notes = job.notes.on(Side::renewed),
-            .policy = job.policy,
-            .side = Side::renewed};
 }
 
 Sink& FileTask::open_output(Content content) {
-    const bool hidden = content == Content::plaintext || replaces_input || call_.has(setting::preserve);
-    output.emplace(*target, hidden ? 0600 : 0666, !call_.has(setting::no_sync));
-    if (content == Content::ciphertext && target->is_direct() && output->is_terminal()) {
-        throw Error(Failure::usage, "ciphertext isn't written to a terminal",
-                    "give -o FILE, redirect it, or give --armor");
+    content_ = content;
+    // The text around values is as private as it was.
+    const bool follows_input = content == Content::values && input.status().is_regular();
+    const Permissions usual = follows_input ? (input.status().permissions | private_file) & usual_file : usual_file;
+    const bool hidden = content == Content::plaintext || replaces_input || options_.preserve;
+    output.emplace(*target, hidden ? private_file : usual, options_.sync);
+    const bool to_terminal = target->is_direct() && is_terminal(output->descriptor().number());
+    if (content == Content::ciphertext && to_terminal) {
+        throw Refusal(
+            Failure::usage, "ciphertext isn't written to a terminal",
+            Phrase("give ", Brief{setting::output}, " FILE, redirect it, or give ", setting::armor).on(written_side_));
     }
-    if (path() == "-" && isatty(STDIN_FILENO) == 1) {
+    if (path() == "-" && is_terminal(standard_input)) {
         notes_for("").tell("reading from the terminal; end with Ctrl-D");
+    }
+    if (content == Content::plaintext && to_terminal && !options_.output) {
+        return *(guard_ = std::make_unique<OnlyText>(*output));
     }
     return *output;
 }
 
-void FileTask::count(std::uint64_t bytes) {
-    outcome.bytes = outcome.bytes.value_or(0) + bytes;
-    if (outcome.bytes > most_bytes_) {
-        throw Refusal(Failure::data, {"its plaintext is over the limit of ", counted(most_bytes_, "byte")},
-                      {"if you trust the file, raise ", setting::max_output});
+void FileTask::check_unchanged() const {
+    if (path() == "-" || !input.has_changed()) {
+        return;
     }
+    constexpr std::string_view what = "it changed while it was read";
+    constexpr std::string_view fix = "run again when nothing writes to it";
+    if (options_.is_tree() || job.policy.removing || replaces_input) {
+        throw Refusal(Failure::io, what, fix);
+    }
+    job.doubt(what, fix);
 }
 
-void FileTask::meter(Sink& next, const std::function<void(Sink&)>& produce) {
-    CountingSink counter(next, [this](std::uint64_t bytes) { count(bytes); });
-    outcome.bytes = 0;
-    try {
-        produce(counter);
-    } catch (const Error& error) {
-        if (!job.policy.salvaging || error.failure() != Failure::data || outcome.bytes == 0U ||
-            outcome.bytes > most_bytes_) {
-            throw;
-        }
-        outcome.failure = std::current_exception();
+void FileTask::take_attributes() {
+    const Descriptor& file = output->descriptor();
+    if (options_.preserve || (replaces_input && content_ != Content::plaintext)) {
+        file.take_rights(input.status());
+    }
+    if (options_.preserve) {
+        file.take_times(input.status());
     }
 }
 
@@ -99,29 +93,35 @@ void FileTask::finish() {
     if (std::exchange(finished_, true)) {
         return;
     }
-    outcome.bytes = meters_input_ ? outcome.bytes.value_or(0) : outcome.bytes;
-    outcome.found = job.found;
     if (!job.found.stored_name.empty()) {
         job.notes.detail("the name stored in it is " + job.found.stored_name);
     }
-    if (path() != "-" && input.has_changed()) {
-        constexpr std::string_view what = "it changed while it was read";
-        constexpr std::string_view fix = "run again when nothing writes to it";
-        if (is_tree(call_) || job.policy.removing || replaces_input) {
-            throw Refusal(Failure::io, what, fix);
-        }
-        job.doubt(what, fix);
-    }
+    check_unchanged();
     input.close();
-    if (!output || target->is_direct() || !S_ISREG(input.status().st_mode)) {
+    if (!output || target->is_direct()) {
         return;
     }
-    if (replaces_input || call_.has(setting::preserve)) {
-        output->descriptor().take_rights(input.status());
+    // That is what a pipe gives when the command before it has failed.
+    if (target->holds_a_file() && input.position() == 0 && (path() == "-" || !input.status().is_regular())) {
+        throw Refusal(Failure::data, {"it is empty, so ", target->name, " isn't replaced"},
+                      "if that is meant, give the output another name");
     }
-    if (call_.has(setting::preserve)) {
-        output->descriptor().take_times(input.status());
+    if (replaces_input && !job.found.left_out.empty()) {
+        throw Refusal(Failure::data, {"it also holds ", job.found.left_out, ", so it isn't replaced"},
+                      "give the output another name");
     }
+    if (input.status().is_regular()) {
+        take_attributes();
+    }
+}
+
+Outcome FileTask::outcome() const {
+    Outcome all = result;
+    all.format = all.format.empty() ? format : all.format;
+    all.found = job.found;
+    all.bytes = bytes;
+    all.failure = all.failure ? all.failure : damage;
+    return all;
 }
 
 } // namespace lanecrypt::app

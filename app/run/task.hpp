@@ -1,54 +1,53 @@
 // The work on one file, from its opening until its output has a name.
 #pragma once
 
-#include "run/ledger.hpp"
+#include "operation/operation.hpp"
+#include "run/inputs.hpp"
+#include "run/report.hpp"
 #include "stream/input_file.hpp"
+#include "stream/output_file.hpp"
 
 namespace lanecrypt::app {
 
-enum class Content : std::uint8_t { plaintext, ciphertext, armored };
-
-class FileTask {
+class FileTask final : public Task {
 public:
-    FileTask(const Invocation& call, std::size_t position, const Input& about, Job shared);
+    FileTask(const Operation& operation, const RunOptions& options, std::size_t position, const Input& about,
+             ThreadBudget& threads);
 
-    Sink& open_output(Content content);
-
-    // For a command whose input is the plaintext: counts it, against the cap on output.
-    void meter_input() { meters_input_ = true; }
-    // The same for plaintext that `produce` writes. When salvaging, what it wrote before a data error is kept.
-    void meter(Sink& next, const std::function<void(Sink&)>& produce);
-    // Messages about the file that `convert` writes.
-    [[nodiscard]] Job job_for_new_file(Keyring& keys);
+    Source& source() override { return input; }
+    Sink& open_output(Content content) override;
 
     // Closes the input, and completes the output but for its name. A command that prints a result calls it first.
     void finish();
+    // As far as the work has got.
+    [[nodiscard]] Outcome outcome() const;
 
     [[nodiscard]] const std::string& path() const { return found.path; }
 
     std::size_t index;
     const Input& found;
     InputFile input;
-    Job job;
-    Outcome outcome;
+
     std::optional<OutputTarget> target;
     std::optional<OutputFile> output;
-    Descriptor older_output; // in place of `output`, where one from an earlier run is to be checked
+    Descriptor older_output;  // in place of `output`, where one from an earlier run is to be checked
+    FileStatus output_status; // once it has its name
     bool replaces_input = false;
-    std::function<void(std::int64_t)> on_progress;
+    bool is_own_output = false; // and may not be replaced
+
+    // What became of it, besides what the operation has noted.
+    Outcome result;
 
 private:
-    [[nodiscard]] Notes noted(Notes notes);
-    void count(std::uint64_t bytes);
+    void check_unchanged() const;
+    void take_attributes();
 
-    const Invocation& call_;
-    std::uint64_t most_bytes_;
-    bool meters_input_ = false;
+    const RunOptions& options_;
+    Side written_side_;
+    std::unique_ptr<Stage> guard_;
+    Content content_ = Content::plaintext;
     bool finished_ = false;
     std::mutex warnings_mutex_;
 };
-
-// Writes the plaintext that a file holds.
-using Opening = std::function<void(const std::string& path, Source& file, Sink& plaintext, const Job& job)>;
 
 } // namespace lanecrypt::app

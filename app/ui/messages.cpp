@@ -1,23 +1,18 @@
 #include "ui/messages.hpp"
 
 #include "base/hex.hpp"
-#include "stream/descriptor.hpp"
+#include "os/terminal.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
-#include <unistd.h>
 #include <utf8proc.h>
 
-#include <cstdio>
 #include <set>
 
 namespace lanecrypt::app {
 namespace {
 
-constexpr std::string_view erase_line = "\r\033[K";
-
 std::mutex screen;
-std::atomic<bool> status_shown = false;
 
 spdlog::logger& logger() {
     static spdlog::logger instance = [] {
@@ -26,12 +21,6 @@ spdlog::logger& logger() {
         return made;
     }();
     return instance;
-}
-
-void draw_status(const std::string& text) {
-    if (status_shown.exchange(!text.empty()) || !text.empty()) {
-        std::fputs(concat(erase_line, text).c_str(), stderr);
-    }
 }
 
 // File names and their contents may hold anything, so nothing reaches the terminal unfiltered.
@@ -63,7 +52,7 @@ bool is_new(const std::string& warning) {
 
 void print(std::string_view data) {
     show_status("");
-    Descriptor output = Descriptor::duplicate(STDOUT_FILENO, "standard output");
+    Descriptor output = Descriptor::inherited(standard_output, "standard output");
     output.write_all(bytes_of(data));
     output.close();
 }
@@ -160,12 +149,6 @@ std::unique_lock<std::mutex> clear_screen_for_question() {
 void show_status(const std::string& text) {
     const std::scoped_lock lock(screen);
     draw_status(text);
-}
-
-void end_status_in_handler() {
-    if (status_shown) {
-        [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, erase_line.data(), erase_line.size());
-    }
 }
 
 } // namespace lanecrypt::app

@@ -34,7 +34,6 @@ int reporting_errors(const std::string& path, const std::function<int()>& action
 
 // The line at the foot of a terminal, which gives way to messages. Empty text removes it.
 void show_status(const std::string& text);
-void end_status_in_handler();
 // Nothing is printed while it is held.
 std::unique_lock<std::mutex> clear_screen_for_question();
 

@@ -1,9 +1,7 @@
 #include "ui/progress.hpp"
 
+#include "os/terminal.hpp"
 #include "ui/messages.hpp"
-
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -32,15 +30,10 @@ std::string clock_text(std::uint64_t seconds) {
     return concat(minutes, ":", two_digits(seconds % 60));
 }
 
-std::size_t terminal_width() {
-    winsize size{};
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
 } // namespace
 
 Progress::Progress(When when, std::optional<std::uint64_t> total, std::size_t files)
-    : when_(when), total_(total), files_(files), on_terminal_(isatty(STDERR_FILENO) == 1) {
+    : when_(when), total_(total), files_(files), on_terminal_(is_terminal(standard_error)) {
     if (when_ == When::after_a_second && !on_terminal_) {
         when_ = When::never;
     }

@@ -1,7 +1,8 @@
 #include "ui/tables.hpp"
 
+#include "codec/base64.hpp"
+
 #include <nlohmann/json.hpp>
-#include <sodium.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -34,20 +35,21 @@ std::string in_columns(std::string_view alignment, const std::vector<Row>& rows)
     return text;
 }
 
+// Field by field: to destroy a whole object takes memory, and there may be none.
 std::string as_json(const Facts& facts, EmptyText empty) {
-    nlohmann::ordered_json object;
+    const auto spelt = [](const auto& value) {
+        return nlohmann::json(value).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+    };
+    Row fields;
     for (const Fact& fact : facts) {
-        std::visit([&](const auto& value) { object[fact.name] = value; }, fact.value);
         const auto* const text = std::get_if<std::string>(&fact.value);
-        if (text != nullptr && text->empty() && empty == EmptyText::is_null) {
-            object[fact.name] = nullptr;
-        } else if (text != nullptr && !is_utf8(*text)) {
-            std::string encoded(sodium_base64_encoded_len(text->size(), sodium_base64_VARIANT_ORIGINAL), '\0');
-            object[fact.name + "_base64"] = sodium_bin2base64(encoded.data(), encoded.size(), bytes_of(*text).data(),
-                                                              text->size(), sodium_base64_VARIANT_ORIGINAL);
+        const bool is_null = text != nullptr && text->empty() && empty == EmptyText::is_null;
+        fields.push_back(concat(spelt(fact.name), ":", is_null ? "null" : std::visit(spelt, fact.value)));
+        if (text != nullptr && !is_utf8(*text)) {
+            fields.push_back(concat(spelt(fact.name + "_base64"), ":", spelt(base64_of(bytes_of(*text)))));
         }
     }
-    return object.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+    return concat("{", join(fields, ","), "}");
 }
 
 std::string as_json(const std::vector<Facts>& objects) {

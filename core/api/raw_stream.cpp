@@ -1,33 +1,22 @@
-#include "formats/common/bare_stream.hpp"
+#include "base/hex.hpp"
+#include "formats/raw/raw.hpp"
 
 #include <lanecrypt/lanecrypt.hpp>
 
 namespace lanecrypt::inline v1 {
 namespace {
 
-Keying keying_of(const RawOptions& options) {
+Settings settings_of(const RawOptions& options) {
     Settings settings;
-    settings.add(setting::cipher, options.cipher);
-    if (!options.mode.empty()) {
-        settings.add(setting::mode, options.mode);
+    for (const auto& [setting, value] : {std::pair{&setting::cipher, options.cipher},
+                                         {&setting::mode, options.mode},
+                                         {&setting::padding, options.padding},
+                                         {&setting::iv, encode_hex(options.iv)}}) {
+        if (!value.empty()) {
+            settings.add(*setting, value);
+        }
     }
-    if (!options.padding.empty()) {
-        settings.add(setting::padding, options.padding);
-    }
-    const SchemeChoice choice = SchemeChoice::of(settings);
-    const Scheme scheme = Scheme::checked(*choice.cipher, choice.mode, choice.padding);
-    scheme.cipher.check_key_size(options.key.size());
-    scheme.check_iv_size(options.iv.size());
-    return {scheme, options.key, options.iv};
-}
-
-// Small segments stay in the cache between the copy in and the copy out.
-Plan plan_of(const Keying& keying, Direction direction) {
-    Plan plan = bare_plan(keying, direction, {});
-    plan.segment_size = round_down(48 * kibibyte, keying.scheme.unit());
-    plan.history_size = 0;
-    plan.in_order = true;
-    return plan;
+    return settings;
 }
 
 // A call holds the state while it works, so an exception leaves the stream finished.
@@ -43,34 +32,31 @@ std::unique_ptr<State> taken(std::unique_ptr<State>& state) {
 
 class RawStream::State {
 public:
-    State(const Keying& keying, Direction direction)
-        : unit_(keying.scheme.unit()), pipeline_(plan_of(keying, direction), out_, threads_) {}
+    State(const RawOptions& options, Direction direction)
+        : stage_(raw::piecewise(settings_of(options), options.key, direction, out_)) {}
 
     Bytes update(ByteView piece) {
         out_.bytes.reserve(piece.size() + (2 * largest_block));
-        pipeline_.write(piece);
-        pipeline_.flush(unit_);
+        stage_->write(piece);
         return std::exchange(out_.bytes, {});
     }
 
     Bytes finish() {
-        pipeline_.finish();
+        stage_->finish();
         return std::move(out_.bytes);
     }
 
 private:
-    std::size_t unit_;
     MemorySink out_;
-    ThreadBudget threads_{1};
-    Pipeline pipeline_;
+    std::unique_ptr<Stage> stage_;
 };
 
 RawStream RawStream::encrypting(const RawOptions& options) {
-    return RawStream(std::make_unique<State>(keying_of(options), Direction::encrypt));
+    return RawStream(std::make_unique<State>(options, Direction::encrypt));
 }
 
 RawStream RawStream::decrypting(const RawOptions& options) {
-    return RawStream(std::make_unique<State>(keying_of(options), Direction::decrypt));
+    return RawStream(std::make_unique<State>(options, Direction::decrypt));
 }
 
 RawStream::RawStream(std::unique_ptr<State> state) : state_(std::move(state)) {}

@@ -1,14 +1,10 @@
 #include "api/standard_streams.hpp"
-#include "engine/registry.hpp"
-#include "formats/common/choices.hpp"
-#include "formats/dispatch.hpp"
+#include "api/stream_task.hpp"
 #include "formats/sealed/header.hpp"
 #include "formats/sealed/sealed.hpp"
 #include "keys/saved_text.hpp"
 
 #include <lanecrypt/lanecrypt.hpp>
-
-#include <algorithm>
 
 namespace lanecrypt::inline v1 {
 
@@ -37,26 +33,27 @@ struct CredentialAccess {
 
 namespace {
 
-ThreadBudget budget_of(unsigned threads) {
-    return ThreadBudget(threads == 0 ? available_cores() : std::min(threads, 1024U));
+void run(Purpose purpose, Settings settings, const Credential& credential, unsigned most_threads, Source& source,
+         Sink& sink) {
+    Keyring& keys = CredentialAccess::keyring(credential);
+    settings.add(setting::format, std::string(sealed::format.name));
+    const Operation operation({purpose, std::move(settings)}, keys, keys);
+    ThreadBudget threads = budget_of(most_threads);
+    StreamTask task(operation, source, sink, threads);
+    operation.run(task);
 }
 
 void seal_into(Sink& sink, Source& source, const Credential& credential, const SealOptions& options) {
     Settings settings;
-    settings.add(setting::cipher, parse_cipher(options.cipher).name()).add(setting::mode, options.mode);
+    settings.add(setting::cipher, options.cipher).add(setting::mode, options.mode);
     settings.add(setting::kdf_memory, concat(options.kdf_memory_mib)).add(sealed::kdf_time, concat(options.kdf_passes));
-    ThreadBudget threads = budget_of(options.threads);
-    const Job job{CredentialAccess::keyring(credential), threads};
-    Encryption(sealed::format, settings, job.keys)
-        .run(source, sink, job, options.armor ? Encoding::base64 : Encoding::binary);
+    settings.add(setting::encoding, options.armor ? "base64" : "binary");
+    run(Purpose::encrypt, settings, credential, options.threads, source, sink);
 }
 
 void unseal_into(Sink& sink, Source& source, const Credential& credential, const UnsealOptions& options) {
-    ThreadBudget threads = budget_of(options.threads);
-    const Job job{CredentialAccess::keyring(credential), threads};
-    EncryptedInput input(source, &sealed::format);
-    Decryption(Settings().add(setting::max_kdf_memory, concat(options.max_kdf_memory_mib)), job.keys)
-        .run(input, sink, job);
+    run(Purpose::decrypt, Settings().add(setting::max_kdf_memory, concat(options.max_kdf_memory_mib)), credential,
+        options.threads, source, sink);
 }
 
 } // namespace

@@ -103,8 +103,10 @@ enum class Cause : std::uint8_t {
     other,
     bad_padding,
     doubt,
+    holds_values, // it is text with encrypted values in it
     key_size,
-    unavailable, // the installed library lacks the algorithm
+    other_output, // an output isn't what its input makes
+    unavailable,  // the installed library lacks the algorithm
     unrecognised,
     only_raw, // raw data takes what this format doesn't
 };

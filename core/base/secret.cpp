@@ -10,7 +10,7 @@
 #endif
 
 #include <algorithm>
-#include <map>
+#include <array>
 #include <mutex>
 #include <new>
 
@@ -64,20 +64,25 @@ Byte* take_slot() {
 constexpr std::size_t most_kept = 2 * mebibyte;
 std::size_t kept_size = 0;
 
-std::multimap<std::size_t, Byte*>& kept_blocks() {
-    static auto* const blocks = new std::multimap<std::size_t, Byte*>(); // outlives every static Secret
-    return *blocks;
-}
+// A fixed table, since a secret may be freed when there is no memory left.
+struct KeptBlock {
+    Byte* bytes = nullptr;
+    std::size_t capacity = 0;
+};
+std::array<KeptBlock, most_kept / (4 * kibibyte)> kept_blocks;
+std::size_t kept_count = 0;
 
 Byte* take_block(std::size_t capacity) {
     const std::scoped_lock lock(pool_mutex);
-    const auto kept = kept_blocks().extract(capacity);
-    if (!kept) {
+    const std::span kept(kept_blocks.data(), kept_count);
+    const auto found = std::ranges::find(kept, capacity, &KeptBlock::capacity);
+    if (found == kept.end()) {
         return locked_block(capacity);
     }
+    Byte* const block = std::exchange(*found, kept[--kept_count]).bytes;
     kept_size -= capacity + (4 * kibibyte);
-    ASAN_UNPOISON_MEMORY_REGION(kept.mapped(), capacity);
-    return kept.mapped();
+    ASAN_UNPOISON_MEMORY_REGION(block, capacity);
+    return block;
 }
 
 } // namespace
@@ -114,7 +119,7 @@ void Secret::Release::operator()(Byte* bytes) const {
         push_slot(bytes);
     } else if (kept_size + capacity < most_kept) {
         kept_size += capacity + (4 * kibibyte);
-        kept_blocks().emplace(capacity, bytes);
+        kept_blocks.at(kept_count++) = {bytes, capacity};
         ASAN_POISON_MEMORY_REGION(bytes, capacity);
     } else {
         sodium_free(bytes);

@@ -22,7 +22,7 @@ struct Level {
     Features allowed;
 };
 
-constexpr Features up_to_128_bits = mmx | sse2 | aes | neon;
+constexpr Features up_to_128_bits = mmx | sse2 | aes | sha | neon;
 constexpr std::array<Level, 5> levels{{{"portable", none, none},
                                        {"mmx", mmx, mmx},
                                        {"sse2", sse2, up_to_128_bits},
@@ -52,6 +52,7 @@ Features detect() {
     const Features zmm = when(more.ebx, 0U | bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL,
                               avx512 | when(more.ecx, bit_AVX512VBMI, vbmi));
     return mmx | sse2 | when(basic.ecx, bit_AES | bit_SSE4_1, aes) |
+           when(more.ebx, bit_SHA, when(basic.ecx, bit_SSE4_1, sha)) |
            when(more.ebx, bit_AVX2, when(saved, 0x06, ymm) | when(saved, 0xe6, zmm));
 }
 #else

@@ -19,7 +19,8 @@ enum class Features : std::uint16_t {
     gfni = 1U << 6U,
     avx512 = 1U << 7U, // F, DQ, BW and VL
     vbmi = 1U << 8U,
-    all = (1U << 9U) - 1,
+    sha = 1U << 9U, // with SSE4.1
+    all = (1U << 10U) - 1,
 };
 
 constexpr Features operator|(Features a, Features b) {

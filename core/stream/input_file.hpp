@@ -1,7 +1,7 @@
 // A file, device or pipe to read. It is never mapped, so a failing disk is an error and not a signal.
 #pragma once
 
-#include "stream/descriptor.hpp"
+#include "os/file.hpp"
 #include "stream/io.hpp"
 
 #include <atomic>
@@ -19,10 +19,11 @@ public:
     std::size_t read_some(MutableBytes buffer) override;
     [[nodiscard]] std::optional<std::uint64_t> size() const override { return size_; }
     void seek(std::uint64_t position) override;
+    [[nodiscard]] bool is_ready() const override;
     void cancel() override { cancelled_ = true; }
 
     void close() { descriptor_.close(); }
-    [[nodiscard]] const struct stat& status() const { return status_; }
+    [[nodiscard]] const FileStatus& status() const { return status_; }
 
     [[nodiscard]] std::uint64_t position() const { return position_; }
     // Whether a regular file has been written to since it was opened.
@@ -35,14 +36,11 @@ private:
     void move_to(std::uint64_t position);
 
     Descriptor descriptor_;
-    struct stat status_{};
+    FileStatus status_{};
     std::uint64_t origin_ = 0;
     std::uint64_t position_ = 0;
     std::optional<std::uint64_t> size_;
     std::atomic<bool> cancelled_ = false;
 };
-
-// Whether these describe one file, with nothing done to its bytes in between.
-bool is_unchanged(const struct stat& before, const struct stat& after);
 
 } // namespace lanecrypt

@@ -1,22 +1,26 @@
 // Decides what an output name means, and whether writing there is allowed, before anything is opened.
 #pragma once
 
-#include "stream/folder.hpp"
+#include "os/folder.hpp"
 
 #include <map>
 #include <optional>
 
 namespace lanecrypt {
 
-// Files that no output may replace, each with what it is: "the input", "the key file".
-using ProtectedFiles = std::map<FileIdentity, std::string>;
+// A file that no output may replace.
+struct ProtectedFile {
+    std::string role; // as in "the key file"
+    std::string path{};
+};
+using ProtectedFiles = std::map<FileIdentity, ProtectedFile>;
 
 struct OutputTarget {
     std::string name;                       // as given, for messages
     std::shared_ptr<const Folder> folder{}; // null for a direct output
     std::string leaf{};                     // its name there
     std::optional<int> inherited{};         // "-", /dev/stdout and /dev/fd/N name an open descriptor
-    std::optional<struct stat> existing{};  // what is there now
+    std::optional<FileStatus> existing{};   // what is there now
     bool may_replace = false;
 
     // A name that the user gave. A link keeps pointing where it did, and its target gets the data.
@@ -30,7 +34,8 @@ struct OutputTarget {
     void check(bool replacing, const ProtectedFiles& protected_files);
     // Devices, pipes and open descriptors are written as the data comes.
     [[nodiscard]] bool is_direct() const { return !folder; }
-    [[nodiscard]] bool holds_a_file() const { return folder && existing && S_ISREG(existing->st_mode); }
+    [[nodiscard]] bool holds_a_file() const { return folder && existing && existing->is_regular(); }
+    [[noreturn]] void refuse_same_as(const std::string& role) const;
     [[noreturn]] void refuse_existing() const;
 };
 

@@ -1,11 +1,8 @@
 #include "stream/spool.hpp"
 
 #include "base/text.hpp"
-#include "stream/temporary_name.hpp"
-
-#include <fcntl.h>
-
-#include <cstdlib>
+#include "os/new_file.hpp"
+#include "os/process.hpp"
 
 namespace lanecrypt {
 namespace {
@@ -13,21 +10,9 @@ namespace {
 constexpr std::size_t most_in_memory = mebibyte;
 
 Descriptor unnamed_file() {
-    const char* const chosen = std::getenv("TMPDIR");
-    const std::string directory = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
-    const std::string name = concat("a temporary copy of the ciphertext in ", directory, " ($TMPDIR)");
-    Descriptor file;
-    const Folder folder(directory, name);
-    const TemporaryName removed_at_once(folder, "", [&](const std::string& leaf) {
-        const int number =
-            openat(folder.number(), leaf.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-        if (number < 0) {
-            fail_with_errno("create", name);
-        }
-        file = {number, name};
-        return &file;
-    });
-    return file;
+    const std::string folder = temporary_folder();
+    const std::string name = concat("a temporary copy of the ciphertext in ", folder, " ($TMPDIR)");
+    return NewFile::scratch(Folder(folder, name), name);
 }
 
 } // namespace

@@ -2,7 +2,7 @@
 // under $TMPDIR. For ciphertext only.
 #pragma once
 
-#include "stream/descriptor.hpp"
+#include "os/file.hpp"
 #include "stream/io.hpp"
 
 namespace lanecrypt {

@@ -1,15 +1,14 @@
 // One allowance of threads, shared between the files of a run and the work within each.
 #pragma once
 
+#include "os/process.hpp"
+
 #include <atomic>
 #include <functional>
 #include <thread>
 #include <vector>
 
 namespace lanecrypt {
-
-// The cores that this process may use.
-unsigned available_cores();
 
 class ThreadBudget {
 public:

@@ -74,9 +74,7 @@ Fillings all_fillings() {
     fillings.insert({{"commands", join(names, " ")},
                      {"file_commands", join(with_files, " ")},
                      {"zsh_file_commands", join(with_files, "|")}});
-    const Option help{nullptr, "-h,--help", "", "show the options", in::all};
-    add_option(fillings, {&help, "", false});
-    std::ranges::for_each(flags_of(in::all), [&](const Flag& flag) { add_option(fillings, flag); });
+    std::ranges::for_each(flags_of(in::all & ~in::no_command), [&](const Flag& flag) { add_option(fillings, flag); });
     return fillings;
 }
 

@@ -6,8 +6,6 @@
 #include "formats/age/unlocking.hpp"
 #include "stream/input_file.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 
 namespace lanecrypt::age {
@@ -27,8 +25,7 @@ void note_protection(const Job& job) {
 std::vector<Recipient> recipients_in_file(const std::string& path) {
     constexpr std::size_t longest = mebibyte;
     const std::string name = path == "-" ? "standard input" : path;
-    InputFile file(path == "-" ? Descriptor::duplicate(0, name)
-                               : Descriptor::open(path, O_RDONLY, "the recipients file " + path));
+    InputFile file(Descriptor::input(path, "the recipients file"));
     Secret text(longest + 1);
     text.shrink(read_fully(file, text.bytes()));
     if (text.size() > longest) {

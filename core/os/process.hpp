@@ -1,0 +1,24 @@
+// The process: its signals, limits, environment and cores.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <thread>
+
+namespace lanecrypt {
+
+// For a program, never a library: takes over signals, forbids core dumps, and reserves the standard descriptors.
+void prepare_process();
+
+// How many files a run may hold open besides the few that each thread works on. Raises the soft limit to get them.
+std::size_t spare_descriptors();
+
+// Empty if it isn't set.
+std::optional<std::string_view> environment(const std::string& variable);
+std::string temporary_folder();
+
+// The cores that this process may use.
+unsigned available_cores();
+void hint_other_core(std::thread& thread);
+
+} // namespace lanecrypt
