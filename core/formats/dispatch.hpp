@@ -1,4 +1,4 @@
-// What is done alike for every format that is read or written: refusing others' settings, and armour.
+// What is done alike for every format that is read or written: refusing others' settings, armour and charsets.
 #pragma once
 
 #include "formats/catalogue.hpp"
@@ -9,6 +9,11 @@ namespace lanecrypt {
 std::string_view suffix_for(const Format& format, std::optional<Encoding> encoding);
 // The one that the settings name, or else the default.
 const Format& format_to_write(const Settings& settings);
+// The one whose values stand in ENC(...).
+const Format& format_in_marks();
+// Whether its messages leave their cipher and KDF unsaid, so that those must be stated or searched for.
+bool has_recipe(const Format& format);
+Settings with_choices(Settings settings, const Choices& choices);
 
 // Making one finds every usage error, and asks for no secret.
 class Encryption {
@@ -26,12 +31,14 @@ public:
 
     [[nodiscard]] const Format& format() const { return format_; }
     [[nodiscard]] Encoding encoding() const { return encoding_; }
+    [[nodiscard]] const Encrypter& encrypter() const { return encrypter_; }
 
 private:
     const Format& format_;
     Side side_;
     Encoding encoding_;
     std::optional<std::size_t> line_length_;
+    std::optional<std::string> charset_;
     Encrypter encrypter_;
 };
 
@@ -47,12 +54,15 @@ public:
     // With no format, each message is to show its own. The job must outlive the result.
     [[nodiscard]] Many many(const Format* format, const Job& job);
 
-private:
+    [[nodiscard]] const Settings& settings() const { return settings_; }
+    // It leaves the plaintext in its own charset.
     const Decrypter& decrypter(const Format& format);
 
+private:
     Settings settings_;
     Keyring& keys_;
     const Format* named_;
+    std::optional<std::string> charset_;
     std::mutex mutex_;
     std::map<const Format*, Decrypter> decrypters_;
 };

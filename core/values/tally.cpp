@@ -10,15 +10,23 @@ constexpr std::size_t most_texts = 20;
 
 } // namespace
 
-void LineList::add(std::uint64_t line) {
-    ++count_;
-    if (!runs_.empty() && line <= runs_.back().second + 1) {
-        runs_.back().second = std::max(runs_.back().second, line);
+void LineList::add(std::uint64_t first, std::uint64_t last, std::uint64_t values) {
+    count_ += values;
+    if (!runs_.empty() && unnamed_ == 0 && first <= runs_.back().second + 1) {
+        runs_.back().second = std::max(runs_.back().second, last);
     } else if (runs_.size() < most_runs) {
-        runs_.emplace_back(line, line);
+        runs_.emplace_back(first, last);
     } else {
-        ++unnamed_;
+        unnamed_ += last - first + 1;
     }
+}
+
+void LineList::add(const LineList& later) {
+    for (const auto& [first, last] : later.runs_) {
+        add(first, last, 0);
+    }
+    count_ += later.count_;
+    unnamed_ += later.unnamed_;
 }
 
 std::string LineList::text() const {
@@ -35,7 +43,7 @@ std::string LineList::text() const {
 void Tally::fail(Value& value, const Refusal& why) {
     value.state = Value::State::failed;
     job_.notes.detail({"line ", value.line, ": ", why.problem});
-    if (!reason_) {
+    if (!reason_ || value.line < reason_line_) {
         reason_ = why;
         reason_line_ = value.line;
     }
@@ -48,26 +56,36 @@ void Tally::warn(std::uint64_t line, const Phrase& text) {
     }
 }
 
-void Tally::tell(const Phrase& text, const Notes::Listener& listener) {
-    if (std::string key = text.text(); told_.size() < most_texts && std::ranges::count(told_, key) == 0) {
-        told_.push_back(std::move(key));
-        listener(text);
-    }
-}
-
 void Tally::doubt(Value& value, const Phrase& what, const Phrase& fix) {
     if (!job_.policy.accepting) {
-        fail(value, {Failure::data, what, fix});
+        fail(value, {Failure::data, what, fix, Cause::doubt});
     } else {
-        warn(value.line, {what, "; ", fix});
+        warn(value.line, {what, fix.empty() ? "" : "; ", fix});
     }
 }
 
 void Tally::count(std::span<const Value> values) {
     for (const Value& value : values) {
         total_ += value.state == Value::State::literal ? 0 : 1;
+        kept_ += value.state == Value::State::kept ? 1 : 0;
         if (value.state == Value::State::failed) {
             failed_.add(value.line);
+        }
+    }
+}
+
+void Tally::absorb(Tally& later) {
+    total_ += std::exchange(later.total_, 0);
+    kept_ += std::exchange(later.kept_, 0);
+    failed_.add(std::exchange(later.failed_, {}));
+    if (later.reason_ && (!reason_ || later.reason_line_ < reason_line_)) {
+        reason_ = later.reason_;
+        reason_line_ = later.reason_line_;
+    }
+    hint_ = hint_.empty() ? later.hint_ : hint_;
+    for (const auto& [key, warning] : std::exchange(later.warnings_, {})) {
+        if (warnings_.size() < most_texts || warnings_.contains(key)) {
+            warnings_.try_emplace(key, Warning{warning.text, {}}).first->second.lines.add(warning.lines);
         }
     }
 }
@@ -77,7 +95,7 @@ Phrase Tally::fix(std::string_view salvaged) const {
     const bool blames_key = reason_->cause == Cause::bad_padding || reason_->failure() == Failure::key;
     const bool most_failed = 2 * failures() > total_;
     Phrase fix = reason_->fix;
-    const auto add = [&](const auto&... words) { fix = Phrase(fix, fix.text().empty() ? "" : "; ", words...); };
+    const auto add = [&](const auto&... words) { fix = Phrase(fix, fix.empty() ? "" : "; ", words...); };
     if (blames_key && !most_failed) {
         fix = "the others open, so it is damaged, or was made with another key or IV";
     } else if (blames_key && failures() < total_) {
@@ -85,6 +103,10 @@ Phrase Tally::fix(std::string_view salvaged) const {
     }
     if (!hint_.empty()) {
         add(hint_);
+    }
+    if (reason_->cause == Cause::doubt) {
+        add("if the result is right, give ", setting::accept_doubtful);
+        return fix;
     }
     if (reason_line_ == 1 && failures() == 1 && !most_failed && salvaged == empty_row) {
         add("if it is a heading, drop it with tail -n +2");

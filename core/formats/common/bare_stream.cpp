@@ -53,8 +53,8 @@ public:
         warn_of_volume(job_, scheme_,
                        job_.keys.holds_key() ? job_.keys.count_use(data.size()) : segment.offset + data.size());
         if (segment.last && scheme_.padding == Padding::zero && !data.empty() && data.back() == 0) {
-            job_.notes.warn({"the input ends in a zero byte, which would be lost with the zero padding; decrypt with ",
-                             setting::length, ", or use pkcs5"});
+            job_.doubt("the input ends in a zero byte, which would be lost with the zero padding",
+                       {"use pkcs5, or keep its size and decrypt with ", setting::length});
         }
         return cipher_->apply(segment, out);
     }
@@ -92,10 +92,6 @@ std::unique_ptr<Stage> encrypt_bare(const Keying& keying, Sink& output, const Jo
         return std::make_unique<Watched>(make(), scheme, job);
     };
     return std::make_unique<Pipeline>(std::move(plan), output, job.threads);
-}
-
-void decrypt_bare(const Keying& keying, Reader& input, Sink& output, const Job& job, ByteRange range) {
-    decrypt_wrapped(keying, input, output, job, range, {});
 }
 
 void decrypt_wrapped(const Keying& keying, Reader& input, Sink& output, const Job& job, ByteRange range,
@@ -144,8 +140,10 @@ void decrypt_range(Plan plan, ByteRange range, Stride stride, std::uint64_t firs
     WindowSink window(output, skip, range.length.value_or(unlimited));
     Pipeline(std::move(plan), window, job.threads).take_all(input);
     if (!window.reached()) {
-        job.notes.warn("the offset is past the end of the plaintext, so the output is empty");
-    } else if (range.length && window.passed() < *range.length) {
+        throw Refusal(Failure::data, "the offset is past the end of the plaintext",
+                      {"give a smaller ", setting::offset});
+    }
+    if (range.length && window.passed() < *range.length) {
         job.notes.warn({"the plaintext ends after ", window.passed(), " of the ", *range.length, " bytes asked for"});
     }
 }

@@ -16,9 +16,14 @@ struct Keying {
 // Copies the key and the IV. `first_offset` is where in the ciphertext the input starts.
 Plan bare_plan(const Keying& keying, Direction direction, Cap cap, std::uint64_t first_offset = 0);
 
-// Warns of weak choices, and of zero padding that would lose a byte.
+// Warns of weak choices, and doubts zero padding that would lose a byte.
 std::unique_ptr<Stage> encrypt_bare(const Keying& keying, Sink& output, const Job& job);
-void decrypt_bare(const Keying& keying, Reader& input, Sink& output, const Job& job, ByteRange range = {});
+
+enum class IvSource : std::uint8_t {
+    derived, // with the key, so it is right if that is
+    stored,
+    given,
+};
 
 // What is to blame if the result looks wrong, and what to try then.
 struct Suspects {
@@ -27,6 +32,8 @@ struct Suspects {
     bool padding_stated = false; // the user named the padding
     bool key_proven = false;     // by other evidence, so a result that looks random is no doubt
     bool was_text = false;       // and so may have been a value on each line
+    IvSource iv = IvSource::stored;
+    std::string charset{};
 };
 
 // For data with no integrity check. What looks wrong is a doubt, and bad padding is explained. A salvaging job gets

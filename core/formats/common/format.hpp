@@ -40,6 +40,7 @@ struct Findings {
     std::uint64_t values = 0;   // in a text of many
     std::uint64_t changed = 0;  // of those
     std::string left_out{};     // what the file holds besides the plaintext, as in "a signature"
+    bool armored = false;       // it came as text
     std::string kdf{};          // if a passphrase opened it
     Bytes essence{};            // a digest of what the plaintext means, where it has more than one form
     std::any container{};       // what a writer of the same format must know to make the file again
@@ -94,7 +95,8 @@ struct FileStart {
 
     ByteView bytes;
     std::optional<std::uint64_t> size{};
-    bool named = false; // the user said that it is of this format
+    bool named = false;                 // the user said that it is of this format
+    const Settings* settings = nullptr; // of the side that reads, if any
 };
 
 // A format's checked settings, which serve any number of files at once. A function for one message is enough to make
@@ -114,6 +116,9 @@ struct Crypter {
     std::function<Signature> one;
     std::function<Many(const Job& job)> many;
     std::function<InLanes(Cap cap)> in_lanes;
+    // For a writer whose messages bring their IVs: the size to draw, and whether several may safely start from one.
+    std::size_t brought_iv_size = 0;
+    bool may_share_iv = false;
 };
 
 using Decrypter = Crypter<void(Reader& input, Sink& output, const Job& job)>;

@@ -7,6 +7,7 @@
 #include <deque>
 #include <exception>
 #include <memory_resource>
+#include <mutex>
 
 namespace lanecrypt {
 
@@ -35,7 +36,11 @@ public:
         copy_bytes(bytes, copy);
         return {copy, bytes.size()};
     }
-    const Refusal* keep_reason(Refusal why) { return &reasons_.emplace_back(std::move(why)); }
+    // Unlike the others, this is for any thread.
+    const Refusal* keep_reason(Refusal why) {
+        const std::scoped_lock lock(mutex_);
+        return &reasons_.emplace_back(std::move(why));
+    }
     void release() {
         pool_.release();
         reasons_.clear();
@@ -46,6 +51,7 @@ private:
 
     SegmentBuffer first_{usual_size};
     std::pmr::monotonic_buffer_resource pool_{first_.data(), usual_size};
+    std::mutex mutex_;
     std::deque<Refusal> reasons_;
 };
 
@@ -74,8 +80,8 @@ struct Many {
     // Takes as many as memory allows and returns their number, or 0 once it has given up. Throws only an error that is
     // no message's own. Results last as long as the arena's memory and this object.
     std::function<std::size_t(std::span<Message> messages, Arena& arena)> run{};
-    // A light one learns nothing from a batch and keeps to its caller's thread, so each thread can have its own. Any
-    // other draws on the job's threads.
+    // A light one takes every message, and keeps to its caller's thread. Once it has run, several may call it at once.
+    // Any other draws on the job's threads.
     bool is_light = false;
 };
 

@@ -37,6 +37,28 @@ void warn_if_start_is_shared(const Job& job) {
     }
 }
 
+Refusal repeated_nonce() {
+    return {Failure::usage,
+            "in gcm, two messages under one key and IV give away their contents and let anyone forge more",
+            {"give ", setting::iv_prefix, ", so that each has its own"}};
+}
+
+void check_shared_start(const Job& job, const Scheme& scheme) {
+    const std::uint64_t count = job.keys.count_fixed_start();
+    if (count > 1 && scheme.mode.kind == ModeKind::gcm) {
+        throw repeated_nonce();
+    }
+    if (count > 1 && !scheme.mode.needs_whole_blocks() && !job.policy.reusing_iv) {
+        throw Refusal(Failure::usage,
+                      {"in ", scheme.name(), ", a second message under one key and IV gives away the contents of both"},
+                      {"let each have its own IV or salt, or if the reader can't take one, give ",
+                       Phrase(setting::allow_iv_reuse).on(Side::main)});
+    }
+    if (count == 2) {
+        job.notes.warn_once("these messages share one key and IV, which reveals how their contents relate");
+    }
+}
+
 void warn_of_volume(const Job& job, const Scheme& scheme, std::uint64_t bytes_under_key) {
     if (bytes_under_key > gibibyte && !scheme.cipher.cipher->is_stream() && scheme.cipher.block_size() <= 8) {
         job.notes.warn_once(

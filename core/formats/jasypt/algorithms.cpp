@@ -2,39 +2,43 @@
 
 #include "engine/registry.hpp"
 #include "formats/jasypt/jasypt.hpp"
-#include "keys/hash_chains.hpp"
-#include "keys/hmac.hpp"
 
 #include <algorithm>
 
 namespace lanecrypt::jasypt {
 namespace {
 
+using Family = Kdf::Family;
+
 // The commonest first: Jasypt's default, then that of jasypt-spring-boot 3.
 constexpr auto every_algorithm = std::to_array<Algorithm>({
-    {"PBEWithMD5AndDES", "des", 8, Derivation::pbkdf1, "md5"},
-    {"PBEWithHMACSHA512AndAES_256", "aes-256", 32, Derivation::pbkdf2, "sha512"},
-    {"PBEWithMD5AndTripleDES", "3des", 24, Derivation::sunjce_3des, "md5"},
-    {"PBEWithSHA1AndDESede", "3des", 24, Derivation::pkcs12, "sha1"},
-    {"PBEWithSHA1AndRC2_128", "rc2", 16, Derivation::pkcs12, "sha1"},
-    {"PBEWithSHA1AndRC2_40", "rc2-40", 5, Derivation::pkcs12, "sha1"},
-    {"PBEWithSHA1AndRC4_128", "rc4", 16, Derivation::pkcs12, "sha1"},
-    {"PBEWithSHA1AndRC4_40", "rc4-40", 5, Derivation::pkcs12, "sha1"},
-    {"PBEWithHMACSHA512AndAES_128", "aes-128", 16, Derivation::pbkdf2, "sha512"},
-    {"PBEWithHMACSHA256AndAES_256", "aes-256", 32, Derivation::pbkdf2, "sha256"},
-    {"PBEWithHMACSHA256AndAES_128", "aes-128", 16, Derivation::pbkdf2, "sha256"},
-    {"PBEWithHMACSHA1AndAES_256", "aes-256", 32, Derivation::pbkdf2, "sha1"},
-    {"PBEWithHMACSHA1AndAES_128", "aes-128", 16, Derivation::pbkdf2, "sha1"},
-    {"PBEWithHMACSHA384AndAES_256", "aes-256", 32, Derivation::pbkdf2, "sha384"},
-    {"PBEWithHMACSHA384AndAES_128", "aes-128", 16, Derivation::pbkdf2, "sha384"},
-    {"PBEWithHMACSHA224AndAES_256", "aes-256", 32, Derivation::pbkdf2, "sha224"},
-    {"PBEWithHMACSHA224AndAES_128", "aes-128", 16, Derivation::pbkdf2, "sha224"},
-    {"PBEWithSHA256And256BitAES-CBC-BC", "aes-256", 32, Derivation::pkcs12, "sha256"},
-    {"PBEWithSHA256And128BitAES-CBC-BC", "aes-128", 16, Derivation::pkcs12, "sha256"},
-    {"PBEWithSHA256And192BitAES-CBC-BC", "aes-192", 24, Derivation::pkcs12, "sha256"},
-    {"PBEWithSHAAnd256BitAES-CBC-BC", "aes-256", 32, Derivation::pkcs12, "sha1"},
-    {"PBEWithSHAAnd128BitAES-CBC-BC", "aes-128", 16, Derivation::pkcs12, "sha1"},
-    {"PBEWithSHAAnd192BitAES-CBC-BC", "aes-192", 24, Derivation::pkcs12, "sha1"},
+    {"PBEWithMD5AndDES", "des", 8, Family::pbkdf1, "md5"},
+    {"PBEWithHMACSHA512AndAES_256", "aes-256", 32, Family::pbkdf2, "sha512"},
+    {"PBEWithMD5AndTripleDES", "3des", 24, Family::sunjce_3des, "md5"},
+    {"PBEWithSHA1AndDESede", "3des", 24, Family::pkcs12, "sha1"},
+    {"PBEWithSHA1AndRC2_128", "rc2", 16, Family::pkcs12, "sha1"},
+    {"PBEWithSHA1AndRC2_40", "rc2-40", 5, Family::pkcs12, "sha1"},
+    {"PBEWithSHA1AndRC4_128", "rc4", 16, Family::pkcs12, "sha1"},
+    {"PBEWithSHA1AndRC4_40", "rc4-40", 5, Family::pkcs12, "sha1"},
+    {"PBEWithHMACSHA512AndAES_128", "aes-128", 16, Family::pbkdf2, "sha512"},
+    {"PBEWithHMACSHA256AndAES_256", "aes-256", 32, Family::pbkdf2, "sha256"},
+    {"PBEWithHMACSHA256AndAES_128", "aes-128", 16, Family::pbkdf2, "sha256"},
+    {"PBEWithHMACSHA1AndAES_256", "aes-256", 32, Family::pbkdf2, "sha1"},
+    {"PBEWithHMACSHA1AndAES_128", "aes-128", 16, Family::pbkdf2, "sha1"},
+    {"PBEWithHMACSHA384AndAES_256", "aes-256", 32, Family::pbkdf2, "sha384"},
+    {"PBEWithHMACSHA384AndAES_128", "aes-128", 16, Family::pbkdf2, "sha384"},
+    {"PBEWithHMACSHA224AndAES_256", "aes-256", 32, Family::pbkdf2, "sha224"},
+    {"PBEWithHMACSHA224AndAES_128", "aes-128", 16, Family::pbkdf2, "sha224"},
+    {"PBEWithSHA256And256BitAES-CBC-BC", "aes-256", 32, Family::pkcs12, "sha256"},
+    {"PBEWithSHA256And128BitAES-CBC-BC", "aes-128", 16, Family::pkcs12, "sha256"},
+    {"PBEWithSHA256And192BitAES-CBC-BC", "aes-192", 24, Family::pkcs12, "sha256"},
+    {"PBEWithSHAAnd256BitAES-CBC-BC", "aes-256", 32, Family::pkcs12, "sha1"},
+    {"PBEWithSHAAnd128BitAES-CBC-BC", "aes-128", 16, Family::pkcs12, "sha1"},
+    {"PBEWithSHAAnd192BitAES-CBC-BC", "aes-192", 24, Family::pkcs12, "sha1"},
+    {"PBEWithHMACSHA512/256AndAES_256", "aes-256", 32, Family::pbkdf2, "sha512-256"},
+    {"PBEWithHMACSHA512/256AndAES_128", "aes-128", 16, Family::pbkdf2, "sha512-256"},
+    {"PBEWithHMACSHA512/224AndAES_256", "aes-256", 32, Family::pbkdf2, "sha512-224"},
+    {"PBEWithHMACSHA512/224AndAES_128", "aes-128", 16, Family::pbkdf2, "sha512-224"},
 });
 
 constexpr std::string_view java_prefix = "pbewith";
@@ -45,7 +49,7 @@ std::vector<const Algorithm*> algorithms_named(const std::optional<std::string>&
     std::vector<std::string> known;
     for (const Algorithm& algorithm : every_algorithm) {
         const std::string own =
-            name && name->starts_with(java_prefix) ? std::string(algorithm.name) : algorithm.kdf_name();
+            name && name->starts_with(java_prefix) ? std::string(algorithm.name) : algorithm.kdf(1).stem();
         if (!name || *name == lower_case(own)) {
             found.push_back(&algorithm);
         }
@@ -79,10 +83,7 @@ void narrow(std::vector<const Algorithm*>& algorithms, const SchemeChoice& choic
 
 } // namespace
 
-std::string Algorithm::kdf_name() const {
-    constexpr std::array<std::string_view, 4> stems{"pbkdf1-", "sunjce-3des-", "pkcs12-", "pbkdf2-"};
-    return concat(stems.at(static_cast<std::size_t>(derivation)), digest);
-}
+std::vector<std::string> algorithm_names() { return names_in(every_algorithm); }
 
 Scheme Algorithm::scheme() const {
     const CipherSpec spec = parse_cipher(cipher);
@@ -91,43 +92,32 @@ Scheme Algorithm::scheme() const {
 
 bool Algorithm::takes_salt_of(std::size_t size) const { return size == 8 || (size > 8 && digest != "md5"); }
 
-Secret Algorithm::derive(ByteView passphrase, ByteView salt, std::uint32_t count) const {
-    const DigestAlgorithm& hash = digest_named(digest);
-    switch (derivation) {
-    case Derivation::pbkdf1:
-        return pbkdf1(hash, passphrase, salt, count);
-    case Derivation::sunjce_3des:
-        return sunjce_triple_des(passphrase, salt, count);
-    case Derivation::pbkdf2:
-        return pbkdf2(hash, passphrase, salt, count, key_size);
-    default:
-        break;
-    }
-    const std::size_t iv_size = cipher.starts_with("rc4") ? 0 : stored_iv_size();
-    Secret derived(key_size + iv_size);
-    copy_bytes(pkcs12_kdf(hash, passphrase, salt, count, Pkcs12Use::key, key_size).view(), derived.data());
-    if (iv_size > 0) {
-        copy_bytes(pkcs12_kdf(hash, passphrase, salt, count, Pkcs12Use::iv, iv_size).view(), derived.data() + key_size);
-    }
-    return derived;
-}
-
 Stated Stated::of(const Settings& settings) {
     constexpr std::uint32_t usual_count = 1000;
     const auto kdf_text = settings.text(setting::kdf);
-    const KdfName kdf = kdf_text ? KdfName::parse(*kdf_text) : KdfName{};
-    Stated stated{algorithms_named(kdf_text ? std::optional(kdf.stem) : std::nullopt),
-                  kdf_text || settings.has(setting::cipher),
-                  kdf.count.value_or(usual_count),
-                  fixed_salt(settings),
-                  fixed_iv(settings),
-                  !settings.has(setting::no_header),
-                  settings.has(iv_generator)};
+    const StoredIv if_unused = settings.has(iv_generator) ? StoredIv::skipped : StoredIv::none;
+    Stated stated{
+        algorithms_named(kdf_text ? std::optional(lower_case(kdf_text->substr(0, kdf_text->find(':')))) : std::nullopt),
+        kdf_text || settings.has(setting::cipher),
+        Kdf::count_in(kdf_text.value_or("")).value_or(usual_count),
+        fixed_salt(settings),
+        fixed_iv(settings),
+        !settings.has(setting::no_header),
+        settings.has(iv_used) ? StoredIv::used : if_unused,
+        settings.text(setting::charset).value_or("")};
     if (lower_case(settings.text(setting::cipher).value_or("")).starts_with(java_prefix)) {
         throw Refusal(Failure::usage, "that is Java's name for a cipher and a KDF together",
                       {"give it with ", setting::kdf});
     }
     narrow(stated.algorithms, SchemeChoice::of(settings), kdf_text.has_value());
+    if (stated.stored_iv == StoredIv::used) {
+        settings.allow_one_of({&setting::iv, &setting::iv_text, &iv_used});
+        std::erase_if(stated.algorithms,
+                      [](const Algorithm* algorithm) { return algorithm->cipher.starts_with("rc4"); });
+        if (stated.algorithms.empty()) {
+            throw Refusal(Failure::usage, "RC4 has no use for an IV", {"leave out ", iv_used});
+        }
+    }
     if (stated.iv) {
         settings.allow_one_of({&setting::iv, &setting::iv_text, &iv_generator});
         std::erase_if(stated.algorithms, [](const Algorithm* algorithm) { return !algorithm->needs_iv(); });
@@ -145,6 +135,60 @@ Stated Stated::of(const Settings& settings) {
         }
     }
     return stated;
+}
+
+Stated checked(const Settings& settings, Keyring& keys) {
+    Stated stated = Stated::of(settings);
+    if (keys.holds_key() && !keys.will_prompt()) {
+        keys.passphrase(subject);
+    }
+    return stated;
+}
+
+Method::Method(const Algorithm& chosen, const Stated& said)
+    : algorithm(&chosen), stated(&said), scheme(chosen.scheme()),
+      derived_iv_size(chosen.needs_iv() ? 0 : scheme.usual_iv_size()) {}
+
+StoredIv Method::usual_iv() const {
+    const StoredIv if_needed = stated->iv ? StoredIv::none : StoredIv::used;
+    return algorithm->needs_iv() ? if_needed : stated->stored_iv;
+}
+
+Secret Method::derive(std::span<const KdfInput> inputs, Cap cap) const {
+    return algorithm->kdf(stated->count).derive_many(inputs, algorithm->key_size, derived_iv_size, cap);
+}
+
+ByteView Method::derived_at(const Secret& all, std::size_t index) const {
+    const std::size_t size = algorithm->key_size + derived_iv_size;
+    return all.view().subspan(index * size, size);
+}
+
+Keying Method::keying(ByteView derived, StoredIv use, ByteView stored_iv) const {
+    const ByteView unstored = stated->iv ? *stated->iv : derived.subspan(algorithm->key_size);
+    return {scheme, derived.first(algorithm->key_size), use == StoredIv::used ? stored_iv : unstored};
+}
+
+Choices Method::choices(StoredIv iv, bool stores_salt) const {
+    Choices choices{{&setting::kdf, kdf_name()}};
+    if (iv != StoredIv::none && !algorithm->needs_iv()) {
+        choices.emplace_back(iv == StoredIv::used ? &iv_used : &iv_generator, "");
+    }
+    if (!stores_salt) {
+        choices.emplace_back(&setting::no_header, "");
+    }
+    return choices;
+}
+
+Suspects Method::suspects() const {
+    return {.cause = "a wrong passphrase, algorithm or count",
+            .fix = {"check the passphrase, then ", setting::kdf, " (this was ", kdf_name(), ")"},
+            .iv = stated->iv ? IvSource::given : IvSource::derived,
+            .charset = stated->charset};
+}
+
+void Method::note_use(const Job& job) const {
+    job.found.cipher = algorithm->name;
+    job.found.kdf = kdf_name();
 }
 
 } // namespace lanecrypt::jasypt

@@ -1,7 +1,7 @@
 #include "formats/jasypt/jasypt.hpp"
 
 #include "codec/base64.hpp"
-#include "codec/hex_text.hpp"
+#include "codec/encoding.hpp"
 #include "formats/common/plausibility.hpp"
 
 namespace lanecrypt::jasypt {
@@ -18,22 +18,14 @@ std::size_t wrapper_size(ByteView start) {
                                                                                                 : 0;
 }
 
-// Binary data is whole blocks, and starts with 20 base64 characters once in 10^11 times.
+// Binary data is whole blocks, so text of another size needs fewer digits to tell.
 bool is_text(ByteView start) {
-    constexpr std::size_t enough = 64;
-    const ByteView head = start.first(std::min(enough, start.size()));
-    const std::size_t decoded = decode_base64_start(head).size();
-    return decoded >= 15 || (decoded >= 6 && head.size() % 8 != 0 && is_plain_text(head));
+    return encoding_in(start) != Encoding::binary || (start.size() % 8 != 0 && is_plain_text(start));
 }
 
-// Base64 of a salt and a block is all hex digits once in 10^10 times.
 std::unique_ptr<Source> decoder_for(Reader& digits) {
-    constexpr std::size_t shortest = 8;
-    const ByteView start = digits.peek(start_size / 2);
-    if (decode_hex_start(start).size() >= shortest) {
-        return std::make_unique<HexSource>(digits);
-    }
-    return std::make_unique<Base64Source>(digits);
+    return decoding(encoding_in(digits.peek(start_size / 2)) == Encoding::hex ? Encoding::hex : Encoding::base64,
+                    digits);
 }
 
 class UpToBracket final : public PieceSource {

@@ -5,101 +5,111 @@
 #include <cmath>
 
 namespace lanecrypt::jasypt {
-namespace {
 
-// With a stored IV taken for ciphertext, or the other way round, all but the first blocks still come out right.
-bool is_better_layout(const Trial& other, const Trial& usual) {
-    return (other.is_text() && !usual.is_text() && (!other.plaintext.empty() || usual.ending == Ending::wrong)) ||
-           other.bits >= usual.bits + convincing_bits;
-}
+// For one value. Two keys are both clear only by the luck that the threshold excludes, so the order of trying changes
+// no result.
+class Finder::Search {
+public:
+    Search(const Finder& finder, ByteView value, Expecting expecting, const Job& job)
+        : finder_(finder), value_(value), expecting_(expecting), job_(job) {}
 
-} // namespace
+    [[nodiscard]] bool may_fit(const Method& method) const {
+        // A short value that isn't whole blocks can't show that it is a cut one.
+        constexpr std::size_t may_be_cut = 48;
+        const Stored stored(value_, method);
+        if (stored.is_cut() || &method == &finder_.usual()) {
+            return !stored.is_cut();
+        }
+        const bool is_whole = stored.ciphertext(method.usual_iv()).size() % method.scheme.unit() == 0;
+        return (is_whole || value_.size() >= may_be_cut) && may_run(method.scheme, job_.cap) &&
+               digest_named(method.algorithm->digest).available();
+    }
 
-std::optional<Fit> Finder::try_one(std::size_t index, ByteView buffered, ByteView passphrase, Cap cap) const {
-    const Algorithm& algorithm = *stated_.algorithms[index];
-    const Scheme scheme = algorithm.scheme();
-    // A program with a fixed salt doesn't store it.
-    const auto& given = stated_.salt;
-    const bool stores_salt = !given || text_of(buffered).starts_with(text_of(*given));
-    const std::size_t full_salt_size = given ? given->size() : algorithm.salt_size();
-    const std::size_t salt_size = stores_salt ? full_salt_size : 0;
-    const std::size_t after_iv = salt_size + algorithm.stored_iv_size();
-    const bool stores_iv = stated_.stores_iv || (algorithm.needs_iv() && !stated_.iv);
-    const std::size_t header_size = stores_iv ? after_iv : salt_size;
-    // A short value that isn't whole blocks can't show that it is a cut one.
-    constexpr std::size_t may_be_cut = 48;
-    const bool misfits = buffered.size() < may_be_cut && (buffered.size() - header_size) % scheme.unit() != 0;
-    if (buffered.size() < header_size || (index > 0 && (misfits || !may_run(scheme, cap)))) {
+    std::optional<std::size_t> try_on(std::size_t index, std::span<const Reading> readings) {
+        const Method& method = finder_.methods_[index];
+        const Stored stored(value_, method);
+        std::vector<KdfInput> inputs;
+        for (const Reading& reading : readings) {
+            inputs.push_back({reading.bytes.view(), stored.salt()});
+        }
+        const Secret all = method.derive(inputs, job_.cap);
+        MessageCipher cipher(method.scheme, Direction::decrypt, job_.cap);
+        const double choosing = bits_to_choose(job_.keys);
+        for (std::size_t at = 0; at < readings.size(); ++at) {
+            const bool is_default = index == 0 && readings[at].how.empty();
+            Form form = stored.form(method.derived_at(all, at), cipher, expecting_);
+            const Certainty certainty = certainty_of(form.trial, is_default, choosing);
+            if (is_better(certainty, form.trial, is_default)) {
+                best = {&method, Secret(readings[at].bytes.view()), Secret(method.derived_at(all, at)), std::move(form),
+                        certainty};
+            }
+            if (certainty == Certainty::clear) {
+                finder_.fitted_.note(index);
+                return at;
+            }
+        }
         return std::nullopt;
     }
-    const Secret derived = algorithm.derive(passphrase, given ? *given : buffered.first(salt_size), stated_.count);
-    const ByteView stored_iv = stores_iv ? buffered.subspan(salt_size, algorithm.stored_iv_size()) : ByteView{};
-    const ByteView given_iv = stated_.iv ? *stated_.iv : stored_iv;
-    Fit fit{&algorithm, header_size, stores_iv && !algorithm.needs_iv(),
-            Secret(derived.view().first(algorithm.key_size)),
-            Secret(algorithm.needs_iv() ? given_iv : derived.view().subspan(algorithm.key_size))};
 
-    MessageCipher cipher(scheme, Direction::decrypt, cap);
-    const auto judge = [&](std::size_t start, ByteView iv) {
-        return Sample(buffered.subspan(start), Sample::usual_size, buffered.size() <= Sample::largest_size)
-            .judge({scheme, fit.key.view(), iv}, cipher);
-    };
-    fit.trial = judge(header_size, fit.iv.view());
-    if (algorithm.needs_iv() || fit.trial.is_text() || buffered.size() <= after_iv) {
-        return fit;
+    // Where nothing is clear, this ends the search rather than ask again. Binary plaintext shows only its padding.
+    [[nodiscard]] std::optional<std::size_t> settle_for(std::span<const Reading> readings) const {
+        const bool will_do = best && (best->certainty == Certainty::likely ||
+                                      (expecting_ != Expecting::text && bits_to_choose(job_.keys) == 0 &&
+                                       best->form.trial.ending != Ending::wrong));
+        const auto found = std::ranges::find_if(readings, [&](const Reading& reading) {
+            return will_do && equal_in_constant_time(reading.bytes.view(), best->passphrase.view());
+        });
+        return found == readings.end() ? std::nullopt : std::optional<std::size_t>(found - readings.begin());
     }
-    if (!stores_iv) {
-        if (Trial trial = judge(after_iv, fit.iv.view()); is_better_layout(trial, fit.trial)) {
-            fit.header_size = after_iv;
-            fit.skips_iv = true;
-            fit.trial = std::move(trial);
-        }
-    } else if (algorithm.is_bouncy_castles()) {
-        // Later versions of Bouncy Castle use the IV.
-        if (Trial trial = judge(after_iv, stored_iv); is_better_layout(trial, fit.trial)) {
-            fit.iv = Secret(stored_iv);
-            fit.trial = std::move(trial);
-        }
-    }
-    return fit;
-}
 
-Certainty Finder::certainty_of(const Trial& trial, bool is_default, std::size_t tries) const {
-    const double cost = is_default ? 1 : std::log2(static_cast<double>(2 * tries * stated_.algorithms.size()));
-    const bool is_padded_text = trial.is_text() && trial.ending == Ending::right;
-    if (trial.bits - cost >= convincing_bits || (is_default && is_padded_text)) {
-        return Certainty::clear;
-    }
-    return is_padded_text || (trial.is_text() && trial.bits >= convincing_bits) ? Certainty::likely : Certainty::none;
-}
-
-// Two keys are both clear only by the luck that the threshold excludes, so the order of trying changes no result.
-std::optional<Fit> Finder::find(ByteView buffered, const std::vector<Reading>& readings, Cap cap) const {
     std::optional<Fit> best;
-    const std::size_t first = last_;
-    const std::size_t count = stated_.algorithms.size();
-    for (std::size_t step = 0; step < count * readings.size(); ++step) {
-        const std::size_t turn = step % count;
-        const std::size_t index = turn == 0 ? first : turn - (turn <= first ? 1 : 0);
-        const std::size_t reading = step / count;
-        auto fit = try_one(index, buffered, readings[reading].bytes.view(), cap);
-        if (!fit) {
-            continue;
+
+private:
+    [[nodiscard]] Certainty certainty_of(const Trial& trial, bool is_default, double choosing) const {
+        constexpr double short_text = 10;
+        const double cost = choosing + (is_default ? 1 : std::log2(4 * static_cast<double>(finder_.methods_.size())));
+        const bool is_padded_text =
+            trial.is_text() && trial.ending == Ending::right && (choosing == 0 || trial.bits >= choosing + short_text);
+        if (trial.bits - cost >= convincing_bits || (is_default && is_padded_text)) {
+            return Certainty::clear;
         }
-        const bool is_default = index == 0 && reading == 0;
-        fit->reading = reading;
-        fit->certainty = certainty_of(fit->trial, is_default, readings.size());
-        if (fit->certainty == Certainty::clear) {
-            last_ = index;
-            return fit;
+        const bool is_likely = is_padded_text || (trial.is_text() && trial.bits - choosing >= convincing_bits);
+        return is_likely ? Certainty::likely : Certainty::none;
+    }
+
+    [[nodiscard]] bool is_better(Certainty certainty, const Trial& trial, bool is_default) const {
+        const Certainty so_far = best ? best->certainty : Certainty::none;
+        if (certainty != so_far) {
+            return certainty > so_far;
         }
-        const bool has_likely = best && best->certainty == Certainty::likely;
-        if (fit->certainty == Certainty::likely ? !has_likely || fit->trial.bits > best->trial.bits
-                                                : is_default && !has_likely) {
-            best = std::move(fit);
+        return certainty == Certainty::none ? is_default : trial.bits > best->form.trial.bits;
+    }
+
+    const Finder& finder_;
+    ByteView value_;
+    Expecting expecting_;
+    const Job& job_;
+};
+
+Finder::Finder(Stated stated) : stated_(std::move(stated)) {
+    for (const Algorithm* const algorithm : stated_.algorithms) {
+        methods_.emplace_back(*algorithm, stated_);
+    }
+}
+
+std::optional<Fit> Finder::find(ByteView value, Expecting expecting, const Job& job, bool may_ask_again) const {
+    Search search(*this, value, expecting, job);
+    std::vector<Round> rounds;
+    for (const std::size_t index : fitted_.order(methods_.size())) {
+        if (search.may_fit(methods_[index])) {
+            rounds.push_back({std::bind_front(&Search::try_on, &search, index), Kdf::good_batch});
         }
     }
-    return best;
+    if (!rounds.empty()) {
+        rounds.push_back({std::bind_front(&Search::settle_for, &search), Kdf::good_batch, 0});
+        try_passphrases(job, {.user = subject, .habits = {.normalises = true}, .may_ask_again = may_ask_again}, rounds);
+    }
+    return std::move(search.best);
 }
 
 } // namespace lanecrypt::jasypt

@@ -1,11 +1,9 @@
-// Finds the algorithm and layout of a Jasypt value from its passphrase, by what the plaintext looks like.
+// Finds the passphrase, algorithm and form of a Jasypt value, by what the plaintext looks like.
 #pragma once
 
 #include "formats/common/passphrases.hpp"
-#include "formats/common/sample.hpp"
-#include "formats/jasypt/algorithms.hpp"
-
-#include <atomic>
+#include "formats/jasypt/form.hpp"
+#include "keys/recent.hpp"
 
 namespace lanecrypt::jasypt {
 
@@ -16,33 +14,33 @@ enum class Certainty : std::uint8_t {
 };
 
 struct Fit {
-    const Algorithm* algorithm = nullptr;
-    std::size_t header_size = 0; // the salt and IV that are stored
-    bool skips_iv = false;
-    Secret key{};
-    Secret iv{};
-    Trial trial{};
+    const Method* method = nullptr;
+    Secret passphrase{};
+    Secret derived{};
+    Form form{};
     Certainty certainty = Certainty::none;
-    std::size_t reading = 0;
-
-    [[nodiscard]] Keying keying() const { return {algorithm->scheme(), key.view(), iv.view()}; }
 };
 
-// Serves any number of values at once. What fitted the last one is tried first.
+// Serves any number of values at once.
 class Finder {
 public:
-    explicit Finder(Stated stated) : stated_(std::move(stated)) {}
+    explicit Finder(Stated stated);
+    Finder(const Finder&) = delete;
+    Finder& operator=(const Finder&) = delete;
+    ~Finder() = default;
 
-    // `buffered` starts at the salt. Empty if it is too short even for the default.
-    [[nodiscard]] std::optional<Fit> find(ByteView buffered, const std::vector<Reading>& readings, Cap cap) const;
+    // `value` starts at the salt. If nothing fits, it gives the default. Empty if the value is too short even for that.
+    [[nodiscard]] std::optional<Fit> find(ByteView value, Expecting expecting, const Job& job,
+                                          bool may_ask_again = true) const;
     [[nodiscard]] const Stated& stated() const { return stated_; }
+    [[nodiscard]] const Method& usual() const { return methods_.front(); }
 
 private:
-    [[nodiscard]] std::optional<Fit> try_one(std::size_t index, ByteView buffered, ByteView passphrase, Cap cap) const;
-    [[nodiscard]] Certainty certainty_of(const Trial& trial, bool is_default, std::size_t tries) const;
+    class Search;
 
     Stated stated_;
-    mutable std::atomic<std::size_t> last_ = 0;
+    std::vector<Method> methods_;
+    Recent<std::size_t> fitted_;
 };
 
 } // namespace lanecrypt::jasypt

@@ -47,11 +47,12 @@ private:
 
 std::unique_ptr<Stage> piecewise(const Settings& settings, ByteView key, Direction direction, Sink& output) {
     Keyring keys(Keyring::Kind::key, key);
-    const Recipe recipe(settings, keys);
-    const auto secrets = recipe.key_and_iv();
-    const Keying keying{recipe.scheme, secrets->key.view(), secrets->iv.view()};
+    const Recipe recipe(settings, keys, direction);
+    const auto keyed = recipe.keyed(key, {}, {});
+    const Keying keying = keyed->with({});
     if (recipe.has_tag()) {
-        return tagged_piecewise(keying, recipe.aad, direction, output);
+        return direction == Direction::encrypt ? encrypt_tagged(keying, recipe.aad, output, {})
+                                               : decrypt_tagged(keying, recipe.aad, output);
     }
     return std::make_unique<Piecewise>(keying, direction, output);
 }

@@ -25,8 +25,7 @@ struct SharedKey {
     std::shared_ptr<const void> owner{}; // of a derived key; a given one lasts as long as the keyring
 };
 
-// Present if every message is plain ciphertext under one key, after its IV if that is stored: no salt of its own, no
-// range, no tag, nothing to warn of. Finds the same usage errors as the format, and may ask for the passphrase.
+// Present if every message is plain ciphertext under one key, after its IV if that is stored.
 std::optional<SharedKey> shared_key(const Settings& settings, Keyring& keys);
 
 } // namespace lanecrypt::raw

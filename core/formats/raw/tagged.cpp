@@ -1,7 +1,7 @@
 #include "formats/raw/tagged.hpp"
 
 #include "formats/raw/raw.hpp"
-#include "modes/gcm.hpp"
+#include "modes/aead.hpp"
 #include "stream/filters.hpp"
 #include "stream/spool.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 class GcmStage : public Filter {
 public:
     GcmStage(const Keying& keying, ByteView associated, Direction direction, Sink& next, Cap cap)
-        : Filter(next), gcm(keying.scheme.cipher, direction, cap) {
+        : Filter(next), gcm(AeadKind::gcm, keying.scheme.cipher, direction, cap) {
         gcm.set_key(keying.key);
         gcm.start(keying.iv, associated);
     }
@@ -26,7 +26,7 @@ public:
         }
     }
 
-    Gcm gcm;
+    Aead gcm;
 
 private:
     SegmentBuffer result_{usual_segment_size};
@@ -48,7 +48,7 @@ public:
     void write(ByteView bytes) override { body_.write(bytes); }
     void finish() override {
         if (!stage_.gcm.finish(body_.held())) {
-            throw body_.held().size() < Gcm::tag_size ? missing_tag() : wrong_tag();
+            throw body_.held().size() < Aead::tag_size ? missing_tag() : wrong_tag();
         }
         next_.write(plaintext_.bytes);
     }
@@ -56,7 +56,7 @@ public:
 private:
     MemorySink plaintext_;
     GcmStage stage_;
-    HoldBackSink body_{stage_, Gcm::tag_size};
+    HoldBackSink body_{stage_, Aead::tag_size};
 };
 
 // Keeps what is read.
@@ -75,21 +75,20 @@ private:
     Sink& copy_;
 };
 
+} // namespace
+
 bool tag_holds(const Keying& keying, ByteView associated, Source& input, Sink& output, Cap cap) {
     GcmStage stage(keying, associated, Direction::decrypt, output, cap);
-    HoldBackSink body(stage, Gcm::tag_size);
+    HoldBackSink body(stage, Aead::tag_size);
     body.take_all(input);
-    if (body.held().size() < Gcm::tag_size) {
+    if (body.held().size() < Aead::tag_size) {
         throw missing_tag();
     }
     return stage.gcm.finish(body.held());
 }
 
-} // namespace
-
-std::unique_ptr<Stage> encrypt_tagged(const Keying& keying, ByteView associated, Sink& output, const Job& job) {
-    job.found = {keying.scheme.cipher.name(), true, true, {}};
-    return std::make_unique<Tagging>(keying, associated, Direction::encrypt, output, job.cap);
+std::unique_ptr<Stage> encrypt_tagged(const Keying& keying, ByteView associated, Sink& output, Cap cap) {
+    return std::make_unique<Tagging>(keying, associated, Direction::encrypt, output, cap);
 }
 
 void decrypt_tagged(const Keying& keying, ByteView associated, Reader& input, Sink& output, const Job& job) {
@@ -114,11 +113,8 @@ void decrypt_tagged(const Keying& keying, ByteView associated, Reader& input, Si
     job.found.checked = job.found.authenticated = true;
 }
 
-std::unique_ptr<Stage> tagged_piecewise(const Keying& keying, ByteView associated, Direction direction, Sink& output) {
-    if (direction == Direction::decrypt) {
-        return std::make_unique<Untagging>(keying, associated, output);
-    }
-    return std::make_unique<Tagging>(keying, associated, direction, output, Cap{});
+std::unique_ptr<Stage> decrypt_tagged(const Keying& keying, ByteView associated, Sink& output) {
+    return std::make_unique<Untagging>(keying, associated, output);
 }
 
 Refusal wrong_tag() {

@@ -5,10 +5,13 @@
 
 namespace lanecrypt::raw {
 
-std::unique_ptr<Stage> encrypt_tagged(const Keying& keying, ByteView associated, Sink& output, const Job& job);
+std::unique_ptr<Stage> encrypt_tagged(const Keying& keying, ByteView associated, Sink& output, Cap cap);
 // Shows no plaintext before the tag holds, unless the job is salvaging.
 void decrypt_tagged(const Keying& keying, ByteView associated, Reader& input, Sink& output, const Job& job);
-std::unique_ptr<Stage> tagged_piecewise(const Keying& keying, ByteView associated, Direction direction, Sink& output);
+// The same for pushed bytes. It holds all the plaintext in memory until it is finished.
+std::unique_ptr<Stage> decrypt_tagged(const Keying& keying, ByteView associated, Sink& output);
+// Writes the plaintext whether or not the tag holds.
+bool tag_holds(const Keying& keying, ByteView associated, Source& input, Sink& output, Cap cap);
 
 // The data errors for a tag that fails, and for a message too short to have one.
 Refusal wrong_tag();
