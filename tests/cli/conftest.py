@@ -55,6 +55,14 @@ def listing(folder="."):
     return sorted(os.listdir(folder))
 
 
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    """With LANECRYPT_ALL_TOOLS set, a test that is skipped for a tool that isn't installed fails."""
+    report = (yield).get_result()
+    if os.environ.get("LANECRYPT_ALL_TOOLS") and report.skipped and "installed" in str(report.longrepr[-1]):
+        report.outcome, report.longrepr = "failed", report.longrepr[-1]
+
+
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

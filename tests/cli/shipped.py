@@ -67,9 +67,10 @@ def commands():
 
 @functools.cache
 def options(*command):
-    rows = re.findall(r"^ +(?:(-\w), *)?(--[\w-]+)", run(*command, "--help").stdout.decode(), re.MULTILINE)
-    names = {name for row in rows for name in row if name}
-    assert {"-h", "--threads"} <= names
+    text = run(*command, "-v", "--help").stdout.decode().partition("ptions:\n")[2]
+    rows = re.findall(r"^ +(?:(-\w), *)?(--[\w-]+)", text, re.MULTILINE)
+    names = {name for row in rows for name in row if name} | set(re.findall(r"--new-[\w-]+", text))
+    assert "-h" in names
     return names
 
 

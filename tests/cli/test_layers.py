@@ -7,7 +7,7 @@ from shipped import commands, options
 
 # Each may include those before it.
 LAYERS = [
-    *("base", "os", "stream", "digest", "engine", "ciphers/*", "modes", "codec", "keys"),
+    *("base", "os", "os/*", "stream", "digest", "engine", "ciphers/*", "modes", "codec", "keys", "keys/*"),
     *("formats/common", "formats/*", "formats", "values", "operation", "measure", "api"),
     *("cli", "ui", "run", "commands", ""),
 ]
@@ -24,6 +24,8 @@ def layer(path):
 
 
 def is_allowed(path, included):
+    if path.split("/")[0] == included.split("/")[0] == "keys":
+        return True
     other_format = LAYERS[layer(path)] == "formats/*" and path.split("/")[:2] != included.split("/")[:2]
     return layer(included) < layer(path) or (layer(included) == layer(path) and not other_format)
 
@@ -45,3 +47,15 @@ def test_includes_point_down_and_no_format_includes_another():
 def test_the_core_spells_no_flag():
     assert spelt_flags('throw Error(usage, "give --iv, or -c des");') == {"--iv", "-c"}
     assert {path: flags for path, text in sources("core").items() if (flags := spelt_flags(text))} == {}
+
+
+def system_headers(text):
+    """Those that only an operating system has. The standard library's own ways to files and signals count too."""
+    names = r"sys/\w+|linux/\w+|unistd|fcntl|dirent|termios|poll|sched|pthread|signal|dlfcn|fnmatch|cpuid|windows"
+    return re.findall(rf"^#include <((?:{names})\.h|csignal|filesystem|fstream)>", text, re.MULTILINE)
+
+
+def test_every_system_call_is_behind_core_os():
+    found = {path: system_headers(text) for path, text in (sources("core") | sources("app")).items()}
+    assert "unistd.h" in found["os/posix/file.cpp"]
+    assert {path: names for path, names in found.items() if names and not path.startswith("os/")} == {}

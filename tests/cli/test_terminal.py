@@ -63,8 +63,8 @@ def opened(name, passphrase):
 def test_many_files_ask_twice_in_all_and_end_with_one_line():
     names = [str(write(f"f{i}", noise(100_000, i))) for i in range(20)]
     terminal = Terminal("encrypt", *CHEAP_KDF, *names)
-    terminal.answer(b"Passphrase: ", b"open sesame\n")
-    terminal.answer(b"again: ", b"open sesame\n")
+    terminal.answer(b"Passphrase", b"open sesame\n")
+    terminal.answer(b"again", b"open sesame\n")
     assert terminal.finish() == 0 and terminal.echoes()
     assert (
         terminal.screen
@@ -78,7 +78,7 @@ def test_the_prompt_works_while_data_is_piped_in():
     terminal = Terminal("decrypt", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     terminal.process.stdin.write(sealed)
     terminal.process.stdin.close()
-    terminal.answer(b"Passphrase: ", b"word\n")
+    terminal.answer(b"Passphrase", b"word\n")
     assert terminal.process.stdout.read() == b"data" and terminal.finish() == 0
 
 
@@ -95,7 +95,7 @@ def test_a_bad_answer_ends_the_whole_run(replies, words):
 
 def test_ctrl_c_restores_the_echo_and_leaves_nothing():
     terminal = Terminal("encrypt", str(write("a", "a")))
-    terminal.answer(b"Passphrase: ", b"half")
+    terminal.answer(b"Passphrase", b"half")
     assert not terminal.echoes()
     os.write(terminal.master, b"\x03")
     assert terminal.finish() == -signal.SIGINT and terminal.echoes()
@@ -105,9 +105,9 @@ def test_ctrl_c_restores_the_echo_and_leaves_nothing():
 def test_passwd_asks_for_the_old_passphrase_and_then_twice_for_the_new():
     write("x.lnc", run("encrypt", "--passphrase-env", "P", *CHEAP_KDF, given=b"data", env={"P": "old"}).stdout)
     terminal = Terminal("passwd", "x.lnc")
-    terminal.answer(b"Passphrase: ", b"old\n")
-    terminal.answer(b"New passphrase: ", b"new\n")
-    terminal.answer(b"again: ", b"new\n")
+    terminal.answer(b"Passphrase", b"old\n")
+    terminal.answer(b"New passphrase", b"new\n")
+    terminal.answer(b"again", b"new\n")
     assert terminal.finish() == 0 and opened("x.lnc", "new") == b"data"
 
 
@@ -149,7 +149,7 @@ def test_the_prompt_gives_three_tries(replies, status):
     write("x.lnc", run("encrypt", "--passphrase-env", "P", *CHEAP_KDF, given=b"data", env={"P": "word"}).stdout)
     terminal = Terminal("decrypt", "x.lnc")
     for reply in replies:
-        terminal.answer(b"Passphrase: ", reply + b"\n")
+        terminal.answer(b"Passphrase", reply + b"\n")
     assert terminal.finish() == status and Path("x").exists() == (status == 0)
 
 
@@ -157,7 +157,7 @@ def test_a_tree_asks_once_whatever_fails():
     for name, word in {"a": "other", "b": "word", "c": "other"}.items():
         run("encrypt", "--passphrase-env", "P", *CHEAP_KDF, "-o", f"{name}.lnc", env={"P": word})
     terminal = Terminal("decrypt", "--recursive", ".")
-    terminal.answer(b"Passphrase: ", b"word\n")
+    terminal.answer(b"Passphrase", b"word\n")
     assert terminal.finish() == 4 and terminal.screen.count(b"Passphrase: ") == 1 and Path("b").exists()
 
 

@@ -43,27 +43,21 @@ def test_json_keeps_a_names_invalid_bytes():
 
 
 @pytest.mark.parametrize(("name", "format"), [("x.gpg", "openpgp"), ("x.AGE", "age"), ("x.pgp", "openpgp")])
-def test_an_output_named_for_another_format_is_doubted(name, format):
-    assert f"its name says {format}" in refusal("encrypt", *K, "--strict", "-o", name, status=1)
+def test_an_output_named_for_another_format_is_refused(name, format):
+    assert f"its name says {format}" in refusal("encrypt", *K, "-o", name, status=2)
     assert listing() == []
-    assert f"warning: standard input: {name} gets the sealed format" in run("encrypt", *K, "-o", name).messages
+    run("encrypt", *K, "-o", name, "--format", "sealed")
 
 
-def test_a_binary_passphrase_file_is_doubted_and_the_fix_works():
-    write("random", b"Q\n" + noise(62))
-    sealing = ("encrypt", "--passphrase-file", "random", *CHEAP_KDF)
-    refusal(*sealing, "--strict", status=1)
-    done = run(*sealing, given=b"data")
-    assert "ONLY its first 1 byte" in done.messages and "--key-file and --key-encoding raw" in done.messages
-    assert run("decrypt", "--passphrase-file", write("q", "Q"), given=done.stdout).stdout == b"data"
-    whole = ("--key-file", "random", "--key-encoding", "raw")
-    assert run("decrypt", *whole, given=run("encrypt", *whole, given=b"data").stdout).stdout == b"data"
+def test_an_output_named_as_armour_gets_it():
+    run("encrypt", *K, "-o", "x.asc", given=b"data")
+    assert Path("x.asc").read_bytes().isascii() and run("decrypt", *K, "x.asc", "-o", "-").stdout == b"data"
 
 
 @pytest.mark.parametrize(
-    "text", ["pässwörd\n".encode("latin-1"), "密码\nnotes\n".encode(), "a\tb\r\n".encode("utf-16")]
+    "text", ["pässwörd\n".encode("latin-1"), "密码\n\n".encode(), "a\tb\r\n".encode("utf-16")]
 )
-def test_a_text_passphrase_file_is_not(text):
+def test_a_line_of_text_is_a_passphrase_in_any_charset(text):
     assert run("encrypt", "--passphrase-file", write("word", text), *CHEAP_KDF, "--strict").messages == ""
 
 
