@@ -43,6 +43,12 @@ Words formats() { return names_of(all_formats()); }
 Words presets() { return names_in(all_presets()); }
 Words key_encodings() { return {"hex", "base64", "raw"}; }
 
+Words kdf_names() {
+    Words names{"evp-md5", "evp-sha256", "pbkdf2-sha1", "pbkdf2-sha256", "pbkdf2-sha512", "pbkdf1-md5", "sha1prng"};
+    std::ranges::copy(algorithm_names(), std::back_inserter(names));
+    return names;
+}
+
 // A row with no setting starts a group.
 constexpr Option group(std::string_view name) { return {nullptr, name, "", "", 0}; }
 
@@ -105,7 +111,7 @@ constexpr auto options = std::to_array<Option>({
     group("Other tools' formats"),
     {&setting::preset, "", "NAME", "a known program's recipe; see 'lanecrypt list'", describing, convert, presets},
     {&setting::kdf, "", "NAME", "evp-md5, pbkdf2-sha256:10000, pbkdf1-md5:1000, ...", describing, convert,
-     [] { return Words{"evp-md5", "evp-sha256", "pbkdf2-sha1", "pbkdf2-sha256", "pbkdf2-sha512", "pbkdf1-md5"}; }},
+     kdf_names},
     {&setting::key_size, "", "BYTES", "the size of key to derive", describing, convert},
     {&setting::salt, "", "HEX", "use this salt", describing, convert},
     {&setting::salt_text, "", "TEXT", "the same, where the other program took it as text", describing, convert},

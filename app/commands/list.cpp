@@ -54,6 +54,7 @@ Json as_json(Cap cap) {
     }
     all["formats"] = format_names();
     all["presets"] = names_in(all_presets());
+    all["jasypt_algorithms"] = algorithm_names();
     return all;
 }
 
@@ -105,10 +106,17 @@ std::string other_choices() {
     for (const Preset& preset : all_presets()) {
         presets.push_back({concat("  ", preset.name), preset.meaning().text(spell)});
     }
+    std::vector<Row> algorithms;
+    for (const std::string& name : algorithm_names()) {
+        if (algorithms.empty() || algorithms.back().size() == 3) {
+            algorithms.emplace_back();
+        }
+        algorithms.back().push_back("  " + name);
+    }
     return in_columns("<<", {{"Modes", join(mode_names(), " ") + " cfbN ofbN, and gcm for raw AES"},
                              {"Paddings", join(padding_names(), " ")},
                              {"Formats", join(format_names(), " ")}}) +
-           "Presets\n" + in_columns("<<", presets);
+           "Presets\n" + in_columns("<<", presets) + "Jasypt's algorithms, for --kdf\n" + in_columns("<<<", algorithms);
 }
 
 std::string evidence_table() {

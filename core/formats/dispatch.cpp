@@ -116,6 +116,8 @@ const Format& format_to_write(const Settings& settings) {
 
 const Format& format_in_marks() { return jasypt::format; }
 
+std::vector<std::string> algorithm_names() { return jasypt::algorithm_names(); }
+
 bool has_recipe(const Format& format) { return std::ranges::count(format.settings, &setting::kdf) > 0; }
 
 Settings with_choices(Settings settings, const Choices& choices) {

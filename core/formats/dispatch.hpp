@@ -11,6 +11,8 @@ std::string_view suffix_for(const Format& format, std::optional<Encoding> encodi
 const Format& format_to_write(const Settings& settings);
 // The one whose values stand in ENC(...).
 const Format& format_in_marks();
+// Its names for a cipher and a KDF together, which the KDF setting takes.
+std::vector<std::string> algorithm_names();
 // Whether its messages leave their cipher and KDF unsaid, so that those must be stated or searched for.
 bool has_recipe(const Format& format);
 Settings with_choices(Settings settings, const Choices& choices);
