@@ -31,12 +31,6 @@ void warn_if_weak(const Job& job, const Scheme& scheme, ByteView key) {
     }
 }
 
-void warn_if_start_is_shared(const Job& job) {
-    if (job.keys.count_fixed_start() == 2) {
-        job.notes.warn_once("these messages share one key and IV, which reveals how their contents relate");
-    }
-}
-
 Refusal repeated_nonce() {
     return {Failure::usage,
             "in gcm, two messages under one key and IV give away their contents and let anyone forge more",

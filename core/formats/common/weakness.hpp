@@ -6,8 +6,6 @@
 namespace lanecrypt {
 
 void warn_if_weak(const Job& job, const Scheme& scheme, ByteView key);
-// For each message that starts from a fixed IV or salt. It warns of the second.
-void warn_if_start_is_shared(const Job& job);
 // For messages that start from a fixed IV or salt. A second is refused where they would share a key stream, unless the
 // policy allows it, and otherwise gets a warning.
 void check_shared_start(const Job& job, const Scheme& scheme);

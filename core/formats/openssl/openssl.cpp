@@ -68,7 +68,7 @@ Encrypter encrypter(const Settings& settings, Keyring& keys) {
             warn_of_passphrase(job);
         }
         if (salting.fixed) {
-            warn_if_start_is_shared(job);
+            check_shared_start(job, recipe.scheme);
         }
         if (has_header) {
             output.write(bytes_of(magic));

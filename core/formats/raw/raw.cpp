@@ -57,16 +57,6 @@ Decrypter decrypter(const Settings& settings, Keyring& keys) {
 
 } // namespace
 
-std::optional<SharedKey> shared_key(const Settings& settings, Keyring& keys) {
-    const Recipe recipe(settings, keys, Direction::encrypt);
-    if (recipe.has_tag() || !recipe.magic.empty() || recipe.stored_salt_size > 0) {
-        return std::nullopt;
-    }
-    const auto keyed = recipe.keyed(recipe.secret(), {}, {});
-    const ByteView iv = keyed->iv.view();
-    return SharedKey{keyed->scheme, keyed->key.view(), {iv.begin(), iv.end()}, recipe.stored_iv_size > 0, keyed};
-}
-
 const Format format{
     .name = "raw", .settings = own_settings, .decrypter = decrypter, .encrypter = encrypter, .deriving = deriving};
 

@@ -16,16 +16,4 @@ extern const Format format;
 // In gcm no plaintext is known before the tag has held, at finish().
 std::unique_ptr<Stage> piecewise(const Settings& settings, ByteView key, Direction direction, Sink& output);
 
-// One key for all the messages of a run.
-struct SharedKey {
-    Scheme scheme;
-    ByteView key;
-    Bytes iv; // empty if each message starts with its own
-    bool iv_prefix;
-    std::shared_ptr<const void> owner{}; // of a derived key; a given one lasts as long as the keyring
-};
-
-// Present if every message is plain ciphertext under one key, after its IV if that is stored.
-std::optional<SharedKey> shared_key(const Settings& settings, Keyring& keys);
-
 } // namespace lanecrypt::raw
