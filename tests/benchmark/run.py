@@ -27,7 +27,7 @@ ON_FILES: dict[str, Callable[[Bench], dict[str, str]]] = {
     "processes": lambda bench: {"processes": bench.races(), "costs": bench.costs()},
     "age": lambda bench: {"age": age_files.rows(bench)},
     "openpgp": lambda bench: {"openpgp": openpgp.rows(bench)},
-    "values": lambda bench: {"values": values.rows(bench)},
+    "values": values.tables,
     "copies": lambda bench: {"copies": bench.copies()},
     "trees": trees.tables,
 }
