@@ -123,17 +123,21 @@ std::size_t find_secret(std::string_view word, const std::vector<Flag>& flags) {
 }
 
 // Works on the words and not on what was parsed, so that it also covers a command line that is refused.
-void hide_keys(std::span<char*> argv) {
+Words hide_keys(std::span<char*> argv) {
     const std::vector<Flag> flags = flags_of(in::all);
+    Words words;
     bool key_follows = false;
     for (char* const text : argv) {
         const std::string_view word = text;
         const std::size_t key_at = key_follows ? 0 : find_secret(word, flags);
         key_follows = key_at == word.size() && key_at > 0;
+        words.emplace_back(word.substr(0, key_at));
         if (key_at < word.size()) {
+            words.back() += "KEY";
             std::fill(text + key_at, text + word.size(), 'x');
         }
     }
+    return words;
 }
 
 // Removes the command's name from the words. CLI11's subcommands would mistake a file called "list" for one.
@@ -186,7 +190,7 @@ Invocation parse_command_line(std::span<char*> argv, std::span<const Command* co
     Words words(argv.begin(), argv.end());
     Invocation call;
     call.renewed.side = Side::renewed;
-    hide_keys(argv);
+    call.words = hide_keys(argv);
     refuse_empty_values(words);
     refuse_habits(words);
     call.command = take_command(words, commands);

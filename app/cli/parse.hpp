@@ -24,6 +24,7 @@ struct Invocation : Settings {
     std::string help;
     Settings renewed; // the --new- options
     Words files;
+    Words words; // as typed, with keys left out, to show in a fix
 
     [[nodiscard]] Cap cap() const;
 };

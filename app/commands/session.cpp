@@ -33,6 +33,30 @@ Progress::When when_to_show_progress(const Invocation& call, const RunOptions& o
                                                                                     : Progress::When::after_a_second;
 }
 
+// The command is shown only if raw data takes it as it stands.
+Phrase way_to_raw(const Invocation& call, Keyring& keys) {
+    Keyring never_asks(Keyring::Kind::passphrase, bytes_of("any"));
+    Keyring& secrets = keys.will_prompt() ? never_asks : keys;
+    Settings as_raw = call;
+    as_raw.add(setting::raw).remove(setting::format);
+    try {
+        const Operation tried({Purpose::encrypt, as_raw}, secrets, secrets);
+    } catch (const Refusal& next) {
+        return {setting::raw, " writes bare ciphertext with no integrity check, but ", next.problem,
+                next.fix.empty() ? "" : ": ", next.fix};
+    }
+    Words words;
+    for (auto word = call.words.begin(); word != call.words.end(); ++word) {
+        if (*word == "--format") {
+            ++word;
+        } else if (!word->starts_with("--format=")) {
+            words.push_back(shell_word(*word));
+        }
+    }
+    words.insert(std::ranges::find(words, call.command->name) + 1, "--raw");
+    return {"for bare ciphertext with no integrity check: lanecrypt ", join(words, " ")};
+}
+
 } // namespace
 
 RunOptions run_options(const Invocation& call) {
@@ -75,9 +99,18 @@ Session::Session(const Invocation& call, Purpose purpose, Settings settings, Run
     if (renews) {
         fill_keyring(new_keys, call.renewed, SecretUse::seal, options, protected_files);
     }
-    operation.emplace(
-        Request{purpose, std::move(settings), call.renewed, call.cap(), options.has_many(), notes_for("")}, keys,
-        new_keys);
+    try {
+        operation.emplace(
+            Request{purpose, std::move(settings), call.renewed, call.cap(), options.has_many(), notes_for("")}, keys,
+            new_keys);
+    } catch (const Refusal& refusal) {
+        if (refusal.cause != Cause::only_raw || purpose != Purpose::encrypt ||
+            &format_to_write(call) != &format_to_write({})) {
+            throw;
+        }
+        throw Refusal(refusal.failure(), refusal.problem,
+                      {refusal.fix, refusal.fix.empty() ? "" : "; or ", way_to_raw(call, keys)});
+    }
 }
 
 } // namespace lanecrypt::app

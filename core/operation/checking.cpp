@@ -111,15 +111,7 @@ void Operation::prepare_writer() {
         throw Refusal(Failure::usage, {"lanecrypt encrypts to an identity only in the ", for_identity.name, " format"},
                       {"leave out ", setting::identity});
     }
-    try {
-        writer_.emplace(format, written_settings(), written_keys());
-    } catch (const Refusal& refusal) {
-        if (refusal.cause != Cause::only_raw || &format != &format_to_write({})) {
-            throw;
-        }
-        throw Refusal(refusal.failure(), refusal.problem,
-                      {refusal.fix, refusal.fix.empty() ? "" : "; or ", "for bare ciphertext with no integrity check, give ", setting::raw});
-    }
+    writer_.emplace(format, written_settings(), written_keys());
     in_lanes_ = writer_->in_lanes(cap_);
 }
 

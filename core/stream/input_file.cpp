@@ -1,9 +1,6 @@
 #include "stream/input_file.hpp"
 
-#include <fcntl.h>
 #include <lanecrypt/error.hpp>
-#include <poll.h>
-#include <unistd.h>
 
 namespace lanecrypt {
 

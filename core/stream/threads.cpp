@@ -1,8 +1,5 @@
 #include "stream/threads.hpp"
 
-#include <pthread.h>
-#include <sched.h>
-
 namespace lanecrypt {
 
 bool ThreadBudget::take() {

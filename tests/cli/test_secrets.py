@@ -75,7 +75,7 @@ def test_a_descriptor_gives_its_first_line_and_leaves_the_rest():
         (("--passphrase-fd", "77"), 3, "descriptor 77"),
         (("--passphrase-file", "/dev/zero"), 2, "over 1 MiB"),
         (("-k", "blank"), 2, "empty"),
-        (("-k", "missing"), 3, "key file missing"),
+        (("-k", "missing"), 3, "the file that --key-file names: No such file"),
         (("-k", "/dev/stdin"), 2, "both the key file and the data"),
         (("-K", KEY[:30]), 2, "16 or more"),
         (("-K", KEY, "-k", "blank"), 2, "exclude each other"),

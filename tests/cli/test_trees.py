@@ -110,7 +110,7 @@ def test_a_file_that_vanishes_or_is_swapped_fails_alone():
     assert "No such file" in report()["t/a"]["error"] and listing("t") == ["b", "c", "c.lnc"]
 
 
-@pytest.mark.parametrize(("options", "status"), [((), 0), (("--strict",), 1), (("--recursive",), 3)])
+@pytest.mark.parametrize(("options", "status"), [((), 1), (("--accept-doubtful",), 0), (("--recursive",), 3)])
 def test_a_file_that_grows_is_named(options, status):
     write("log", bytes(8_000_000))
     command = [PROGRAM, "encrypt", *K, "-j1", *options, "log", "-o", "-"]
@@ -139,10 +139,10 @@ def test_a_report_says_what_became_of_every_file():
     good, other, plain = report().values()
     assert good == {
         **{"input": "t/good.lnc", "output": "t/good", "status": "done", "format": "sealed", "cipher": "aes-256"},
-        **{"authenticated": True, "bytes": 5, "error": None},
+        **{"authenticated": True, "bytes": 5, "error": None, "standing": "sound"},
     }
     assert (other["status"], other["output"], other["authenticated"]) == ("failed", None, False)
-    assert "key" in other["error"] and plain["status"] == "skipped" and set(good) <= set(plain)
+    assert "key" in other["error"] and plain["status"] == "skipped" and set(good) - {"standing"} <= set(plain)
 
 
 def test_a_report_replaces_only_a_report():
@@ -234,7 +234,7 @@ def test_files_in_lanes_get_the_bytes_of_one_at_a_time(cipher, mode):
     sizes = [0, 1, 7, 8, 9, 4096, 70_001, 300_000, *range(1000, 1100)]
     plant("t", {str(size): noise(size, size) for size in sizes})
     key = KEY[: 48 if cipher == "3des" else 32]
-    raw = ("encrypt", "--raw", "-c", cipher, "-m", mode, "-K", key, "--iv", KEY[:16])
+    raw = ("encrypt", "--raw", "-c", cipher, "-m", mode, "-K", key, "--iv", KEY[:16], "--allow-iv-reuse")
     run(*raw, "--recursive", "t", "--output-dir", "out", "--no-sync")
     for size in sizes[:10]:
         assert Path(f"out/t/{size}.enc").read_bytes() == run(*raw, given=noise(size, size)).stdout

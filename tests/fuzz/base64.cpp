@@ -119,7 +119,7 @@ void check_mending(ByteView bytes, std::size_t line_length) {
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    Choices choices(data, size);
+    Picks choices(data, size);
     const std::size_t piece = 1 + choices.below(256);
     const std::size_t line_length = 4 * choices.below(20);
     const ByteView input = choices.rest();

@@ -20,7 +20,7 @@ bool may_be_slow(ByteView input) {
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    fuzz::Choices choices(data, size);
+    fuzz::Picks choices(data, size);
     const ByteView message = choices.bytes(choices.below(64 * kibibyte));
     fuzz::inspect_as("cms", message);
     fuzz::inspect_as("pkcs", choices.rest());

@@ -5,7 +5,7 @@
 using namespace lanecrypt;
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    fuzz::Choices choices(data, size);
+    fuzz::Picks choices(data, size);
     MemorySource message(choices.bytes(choices.below(64 * kibibyte)));
     Keyring keys(Keyring::Kind::passphrase, bytes_of("correct horse"));
     keys.add(Keyring::Kind::identity, choices.rest(), "the file");

@@ -19,7 +19,7 @@ constexpr std::size_t stored_size = chunk_size + crypto_onetimeauth_poly1305_BYT
 // One honest file, and the means to open variants of it. Its keys are fixed, so that a finding can be replayed.
 class Trial {
 public:
-    explicit Trial(Choices& choices) {
+    explicit Trial(Picks& choices) {
         constexpr std::array ciphers{"aes-256", "idea", "3des", "rc5-64/24"};
         constexpr std::array modes{"ctr", "cbc", "icbc", "cfb", "ofb"};
         const CipherSpec cipher = parse_cipher(ciphers.at(choices.below(ciphers.size())));
@@ -79,7 +79,7 @@ private:
     Secret payload_key_;
 };
 
-Bytes edited(const Bytes& honest, Choices& choices) {
+Bytes edited(const Bytes& honest, Picks& choices) {
     Bytes bytes = honest;
     for (int edits = 0; edits < 8 && !choices.rest().empty(); ++edits) {
         const std::size_t edit = choices.below(5);
@@ -102,7 +102,7 @@ Bytes edited(const Bytes& honest, Choices& choices) {
     return bytes;
 }
 
-void try_edits(Trial& trial, std::optional<ByteRange> range, std::size_t piece, Choices& choices) {
+void try_edits(Trial& trial, std::optional<ByteRange> range, std::size_t piece, Picks& choices) {
     const Bytes chunks = edited(trial.payload, choices);
     MemorySink output;
     const auto failure = trial.open(chunks, range, piece, output);
@@ -118,7 +118,7 @@ void try_edits(Trial& trial, std::optional<ByteRange> range, std::size_t piece, 
     }
 }
 
-void try_own_last_chunk(Trial& trial, std::size_t piece, Choices& choices) {
+void try_own_last_chunk(Trial& trial, std::size_t piece, Picks& choices) {
     const std::size_t kept = (trial.payload.size() - 1) / stored_size;
     Bytes chunks(trial.payload.begin(), trial.payload.begin() + static_cast<std::ptrdiff_t>(kept * stored_size));
     const ByteView encrypted = choices.bytes(chunk_size);
@@ -141,7 +141,7 @@ void try_own_last_chunk(Trial& trial, std::size_t piece, Choices& choices) {
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    Choices choices(data, size);
+    Picks choices(data, size);
     Trial trial(choices);
     const std::size_t piece = 7 * choices.below(256);
     const std::size_t kind = choices.below(4);

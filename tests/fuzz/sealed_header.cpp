@@ -65,7 +65,7 @@ void check_canonical(const sealed::Header& header, Keyring& keys) {
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    Choices choices(data, size);
+    Picks choices(data, size);
     const std::size_t repairs = choices.below(4);
     Bytes file(choices.rest().begin(), choices.rest().end());
     if (repairs >= 1) {

@@ -67,7 +67,7 @@ void check_embedded(ByteView text) {
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    fuzz::Choices choices(data, std::min(size, 64 * kibibyte));
+    fuzz::Picks choices(data, std::min(size, 64 * kibibyte));
     if (const std::size_t choice = choices.below(12); choice < 8) {
         check_column(raw_settings(choice), choices.rest());
     } else {

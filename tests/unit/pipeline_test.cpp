@@ -12,8 +12,8 @@ namespace {
 // These tests are about the cuts, and under ThreadSanitizer a real cipher takes minutes.
 constexpr const char* cheap_cipher = "rc5-32/2";
 
-Crypter raw_crypter(std::string_view cipher, std::string_view mode, std::string_view padding) {
-    Crypter crypter{.format = "raw"};
+TwoWays raw_crypter(std::string_view cipher, std::string_view mode, std::string_view padding) {
+    TwoWays crypter{.format = "raw"};
     const Scheme scheme = Scheme::checked(parse_cipher(cipher), parse_mode(mode), parse_padding(padding));
     crypter.settings.add(setting::cipher, concat(cipher))
         .add(setting::mode, concat(mode))
@@ -23,7 +23,7 @@ Crypter raw_crypter(std::string_view cipher, std::string_view mode, std::string_
     return crypter;
 }
 
-Bytes in_one_piece(const Crypter& crypter, const Bytes& plain) {
+Bytes in_one_piece(const TwoWays& crypter, const Bytes& plain) {
     const SchemeChoice options = SchemeChoice::of(crypter.settings);
     MessageCipher cipher({*options.cipher, *options.mode, *options.padding}, Direction::encrypt, Cap{});
     cipher.set_key(crypter.key);
@@ -64,7 +64,7 @@ TEST_CASE("raw output is the same for any threads and read sizes", "[threads]") 
                                                                                                   {"ofb", "none"}}) {
         for (const std::size_t size : {usual_segment_size - 8, usual_segment_size + 1, (2 * usual_segment_size) + 32,
                                        (5 * usual_segment_size) + random.below(999)}) {
-            Crypter crypter = raw_crypter(cheap_cipher, mode, padding);
+            TwoWays crypter = raw_crypter(cheap_cipher, mode, padding);
             const Bytes plain = random.bytes(size);
             const Bytes encrypted = in_one_piece(crypter, plain);
             for (const unsigned threads : {1U, 4U}) {
@@ -79,7 +79,7 @@ TEST_CASE("raw output is the same for any threads and read sizes", "[threads]") 
 }
 
 TEST_CASE("input that comes a byte at a time gives the same output") {
-    Crypter crypter = raw_crypter("3des", "cbc", "cs1");
+    TwoWays crypter = raw_crypter("3des", "cbc", "cs1");
     const Bytes plain = Random(2).bytes(5003);
     crypter.longest_read = 1;
     CHECK((crypter.encrypt(plain) == in_one_piece(crypter, plain)));
@@ -90,7 +90,7 @@ TEST_CASE("a range of raw data equals that part of the whole") {
     Random random(3);
     for (const auto& [mode, padding] : std::initializer_list<std::pair<const char*, const char*>>{
              {"ecb", "cs3"}, {"cbc", "pkcs5"}, {"cbc", "cs3"}, {"ctr", "none"}, {"icbc", "pkcs5"}, {"cfb24", "none"}}) {
-        Crypter crypter = raw_crypter("des", mode, padding);
+        TwoWays crypter = raw_crypter("des", mode, padding);
         const Bytes plain = random.bytes(1500 + random.below(8));
         const Bytes encrypted = crypter.encrypt(plain);
         for (int attempt = 0; attempt < 60; ++attempt) {
@@ -121,18 +121,18 @@ TEST_CASE("the first error in the stream is the one reported, and it stops the r
 }
 
 TEST_CASE("a writer that a reader's threads push into gives the same bytes", "[threads]") {
-    const Crypter old = raw_crypter(cheap_cipher, "ctr", "none");
+    const TwoWays old = raw_crypter(cheap_cipher, "ctr", "none");
     const Bytes plain = Random(5).bytes((9 * usual_segment_size) + 77);
     const Bytes encrypted = old.encrypt(plain);
     for (const char* mode : {"ctr", "cbc", "icbc"}) {
-        const Crypter fresh = raw_crypter(cheap_cipher, mode, "pkcs5");
+        const TwoWays fresh = raw_crypter(cheap_cipher, mode, "pkcs5");
         Keyring keys(Keyring::Kind::key, fresh.key);
         ThreadBudget budget(4);
         const Job job{keys, budget};
         const Encryption encryption(format_named("raw"), fresh.settings, keys);
         MemorySink output;
         const auto writer = encryption.start(output, job);
-        Crypter reader = old;
+        TwoWays reader = old;
         reader.threads = 4;
         reader.crypt(Direction::decrypt, encrypted, *writer);
         writer->finish();

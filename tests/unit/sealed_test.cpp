@@ -15,8 +15,8 @@ constexpr std::size_t chunk = 1024;
 constexpr std::size_t stored = chunk + 16;
 constexpr std::size_t header = sealed::header_size;
 
-Crypter small_chunks(std::string_view mode, std::string_view cipher = "idea") {
-    Crypter crypter;
+TwoWays small_chunks(std::string_view mode, std::string_view cipher = "idea") {
+    TwoWays crypter;
     crypter.settings.add(setting::cipher, concat(cipher))
         .add(setting::mode, concat(mode))
         .add(sealed::chunk_size, concat(chunk));
@@ -24,7 +24,7 @@ Crypter small_chunks(std::string_view mode, std::string_view cipher = "idea") {
 }
 
 // Refused as damage, having released at most the chunks that lie wholly before the first changed byte.
-bool is_refused(const Crypter& crypter, const Bytes& changed, const Bytes& original, const Bytes& plain) {
+bool is_refused(const TwoWays& crypter, const Bytes& changed, const Bytes& original, const Bytes& plain) {
     const auto same = static_cast<std::size_t>(std::ranges::mismatch(changed, original).in1 - changed.begin());
     const std::size_t verifiable = same < header ? 0 : (same - header) / stored * chunk;
     MemorySink released;
@@ -69,7 +69,7 @@ private:
 TEST_CASE("every single-byte change and every truncation is refused") {
     Random random(1);
     for (const char* mode : {"ctr", "cbc"}) {
-        const Crypter crypter = small_chunks(mode);
+        const TwoWays crypter = small_chunks(mode);
         const Bytes plain = random.bytes((2 * chunk) + 21);
         const Bytes file = crypter.encrypt(plain);
         REQUIRE((crypter.decrypt(file) == plain));
@@ -84,7 +84,7 @@ TEST_CASE("every single-byte change and every truncation is refused") {
 }
 
 TEST_CASE("every other sequence of a file's chunks is refused") {
-    const Crypter crypter = small_chunks("ctr");
+    const TwoWays crypter = small_chunks("ctr");
     const Bytes plain = Random(2).bytes(3 * chunk);
     const Bytes file = crypter.encrypt(plain);
     // Every sequence of up to five chunks: so each drop, repeat, swap and addition.
@@ -105,7 +105,7 @@ TEST_CASE("every other sequence of a file's chunks is refused") {
 }
 
 TEST_CASE("threads release nothing from a damaged chunk onwards", "[threads]") {
-    Crypter crypter = small_chunks("cbc", "aes-128");
+    TwoWays crypter = small_chunks("cbc", "aes-128");
     crypter.threads = 4;
     Random random(3);
     const Bytes plain = random.bytes(3000 * chunk);
@@ -119,7 +119,7 @@ TEST_CASE("threads release nothing from a damaged chunk onwards", "[threads]") {
 }
 
 TEST_CASE("each kind of failure is told apart") {
-    Crypter crypter = small_chunks("ctr");
+    TwoWays crypter = small_chunks("ctr");
     const Bytes file = crypter.encrypt(Random(4).bytes((2 * chunk) + 100));
     const auto says = [&](Failure failure, std::string_view words, const Bytes& given) {
         return fails_with(failure, words, [&] { (void)crypter.decrypt(given); });
@@ -152,7 +152,7 @@ TEST_CASE("each kind of failure is told apart") {
 TEST_CASE("a sealed file has the size that the format gives it, at each boundary") {
     Random random(5);
     for (const std::string_view mode : {"ctr", "cbc", "icbc", "cfb", "ofb"}) {
-        Crypter crypter = small_chunks(mode, "3des");
+        TwoWays crypter = small_chunks(mode, "3des");
         for (const std::size_t size : {std::size_t{0}, std::size_t{1}, chunk - 8, chunk - 1, chunk, chunk + 1,
                                        (256 * chunk) - 1, 256 * chunk, (256 * chunk) + 1}) {
             CAPTURE(mode, size);
@@ -169,7 +169,7 @@ TEST_CASE("a sealed file has the size that the format gives it, at each boundary
 TEST_CASE("a range of a sealed file equals that part of the whole") {
     Random random(6);
     for (const char* mode : {"ctr", "cbc", "ofb"}) {
-        Crypter crypter = small_chunks(mode);
+        TwoWays crypter = small_chunks(mode);
         const Bytes plain = random.bytes(4 * chunk);
         const Bytes file = crypter.encrypt(plain);
         for (int attempt = 0; attempt < 80; ++attempt) {
@@ -185,7 +185,7 @@ TEST_CASE("a range of a sealed file equals that part of the whole") {
 }
 
 TEST_CASE("a range reads only its own chunks, but the last one if it reaches the end") {
-    Crypter crypter = small_chunks("ctr");
+    TwoWays crypter = small_chunks("ctr");
     const Bytes plain = Random(7).bytes(1000 * chunk);
     const Bytes file = crypter.encrypt(plain);
     crypter.set_range(500 * chunk, 2 * chunk);

@@ -22,7 +22,7 @@ private:
     Random random_{7};
 };
 
-struct Crypter {
+struct TwoWays {
     std::string_view format = "sealed";
     Settings settings{};
     Bytes key = Random(99).bytes(32);

@@ -33,9 +33,9 @@ std::optional<Failure> failure_of(Action action) {
 }
 
 // Takes a target's choices from the front of its input. Past the end they are all zero.
-class Choices {
+class Picks {
 public:
-    Choices(const Byte* data, std::size_t size) : rest_(data, size) {}
+    Picks(const Byte* data, std::size_t size) : rest_(data, size) {}
 
     ByteView bytes(std::size_t most) {
         const ByteView taken = rest_.first(std::min(most, rest_.size()));
