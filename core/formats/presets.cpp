@@ -1,6 +1,7 @@
 #include "formats/presets.hpp"
 
 #include "formats/common/choices.hpp"
+#include "formats/programs/programs.hpp"
 #include "formats/raw/raw.hpp"
 
 #include <algorithm>
@@ -47,7 +48,7 @@ void translate(const Preset& preset, Settings& settings) {
 
 Phrase Preset::meaning() const {
     constexpr std::array<std::string_view, 5> conditions{"", "", " (for rc4)", " (in ecb and cbc)", ""};
-    Phrase words;
+    Phrase words = format != nullptr ? Phrase("the layout of ", program, settings.empty() ? "" : ", with") : Phrase();
     for (const auto& [setting, value, when] : settings) {
         words = Phrase(words, words.text().empty() ? "" : " ", Brief{*setting}, value.empty() ? "" : " ", value,
                        conditions.at(static_cast<std::size_t>(when)));
@@ -57,6 +58,19 @@ Phrase Preset::meaning() const {
 
 const std::vector<Preset>& all_presets() {
     using namespace setting;
+    static const std::vector<Preset::Synonym> mcrypt_names{{"rijndael-128", "aes"},
+                                                           {"rc2", "rc2/1024"},
+                                                           {"cast-256", "cast256-mcrypt"},
+                                                           {"gost", "gost-mcrypt"},
+                                                           {"loki97", "loki97-mcrypt"},
+                                                           {"saferplus", "safer+-mcrypt"},
+                                                           {"wake", "wake-mcrypt"},
+                                                           {"enigma", "enigma-mcrypt"},
+                                                           {"cfb", "cfb8"},
+                                                           {"ofb", "ofb8"},
+                                                           {"ncfb", "cfb"},
+                                                           {"nofb", "ofb"},
+                                                           {"stream", ""}};
     static const std::vector<Preset> presets{
         {"mysql-aes",
          "MySQL's and MariaDB's AES_ENCRYPT",
@@ -83,19 +97,7 @@ const std::vector<Preset>& all_presets() {
         {"php-mcrypt",
          "PHP's mcrypt_encrypt",
          {{&setting::raw}, {&padding, "zero", When::whole_blocks}, {&kdf, "php-mcrypt"}},
-         {{"rijndael-128", "aes"},
-          {"rc2", "rc2/1024"},
-          {"cast-256", "cast256-mcrypt"},
-          {"gost", "gost-mcrypt"},
-          {"loki97", "loki97-mcrypt"},
-          {"saferplus", "safer+-mcrypt"},
-          {"wake", "wake-mcrypt"},
-          {"enigma", "enigma-mcrypt"},
-          {"cfb", "cfb8"},
-          {"ofb", "ofb8"},
-          {"ncfb", "cfb"},
-          {"nofb", "ofb"},
-          {"stream", ""}}},
+         mcrypt_names},
         {"cryptojs",
          "CryptoJS with a passphrase",
          {{&format, "openssl"},
@@ -107,6 +109,20 @@ const std::vector<Preset>& all_presets() {
           {&encoding, "base64"},
           {&wrap, "0", When::text}},
          {{"aes", "aes-256"}}},
+        {"laravel", "Laravel's Crypt and encrypted casts, from version 4", {}, mcrypt_names, &programs::laravel},
+        {"codeigniter2",
+         "CodeIgniter 2's Encrypt library",
+         {{&cipher, "rijndael-256"}, {&mode, "cbc", When::block_cipher}, {&padding, "zero", When::whole_blocks}},
+         mcrypt_names,
+         &programs::codeigniter2},
+        {"sqlserver", "SQL Server's EncryptByPassPhrase", {}, {}, &programs::sqlserver},
+        {"dcpcrypt",
+         "DCPcrypt's InitStr, in Delphi or Lazarus",
+         {},
+         {{"rijndael", "aes"}, {"rc2", "rc2/1024"}, {"cast128", "cast5"}, {"cfb8bit", "cfb8"}, {"cfbblock", "cfb"}},
+         &programs::dcpcrypt},
+        {"sunos-des", "SunOS's des command, and des -e of libdes", {}, {}, &programs::sunos_des},
+        {"libdes", "des -E of libdes and SSLeay", {}, {}, &programs::libdes},
     };
     return presets;
 }

@@ -68,8 +68,11 @@ def test_node_derives_key_and_iv():
         both_ways("pass word", ("--preset", "node-createcipher", "-c", name, "--encoding", "hex"), value.encode())
 
 
-def mcrypt_encrypt(library, cipher, mode, key):
+def mcrypt_encrypt(cipher, mode, key, plain=PLAIN):
     """As PHP up to 5.5 called libmcrypt. Returns the IV and the ciphertext."""
+    if not ctypes.util.find_library("mcrypt"):
+        pytest.skip("libmcrypt isn't installed")
+    library = ctypes.CDLL(ctypes.util.find_library("mcrypt"))
     library.mcrypt_module_open.restype = ctypes.c_void_p
     library.mcrypt_enc_get_supported_key_sizes.restype = ctypes.POINTER(ctypes.c_int)
     handle = ctypes.c_void_p(library.mcrypt_module_open(cipher.encode(), None, mode.encode(), None))
@@ -79,22 +82,20 @@ def mcrypt_encrypt(library, cipher, mode, key):
     size = min([most, *(size for size in listed[: count.value] or [len(key)] if size >= len(key))])
     iv = noise(library.mcrypt_enc_get_iv_size(handle)) if mode not in ("ecb", "stream") else b""
     assert library.mcrypt_generic_init(handle, key.encode().ljust(size, b"\0"), size, iv or None) == 0
-    fill = -len(PLAIN) % library.mcrypt_enc_get_block_size(handle) if mode in ("ecb", "cbc") else 0
-    data = ctypes.create_string_buffer(PLAIN, len(PLAIN) + fill)
+    fill = -len(plain) % library.mcrypt_enc_get_block_size(handle) if mode in ("ecb", "cbc") else 0
+    data = ctypes.create_string_buffer(plain, len(plain) + fill)
     library.mcrypt_generic(handle, data, len(data))
     return iv, data.raw
 
 
-@pytest.mark.skipif(not ctypes.util.find_library("mcrypt"), reason="libmcrypt isn't installed")
 def test_php_mcrypt_by_mcrypts_names():
-    library = ctypes.CDLL(ctypes.util.find_library("mcrypt"))
     ciphers = "tripledes des blowfish blowfish-compat rijndael-128 rijndael-192 rijndael-256 cast-128 cast-256 gost"
     ciphers += " twofish serpent loki97 saferplus xtea rc2"
     schemes = [(cipher, "cbc") for cipher in ciphers.split()]
     schemes += [("tripledes", mode) for mode in ("ecb", "cfb", "ofb", "ncfb", "nofb", "ctr")]
     for cipher, mode in [*schemes, ("arcfour", "stream"), ("wake", "stream"), ("enigma", "stream")]:
         for key in (LETTERS[:11], LETTERS[:18], LETTERS):
-            iv, value = mcrypt_encrypt(library, cipher, mode, key)
+            iv, value = mcrypt_encrypt(cipher, mode, key)
             options = ("--preset", "php-mcrypt", "-c", cipher, "-m", mode, *(("--iv", iv.hex()) if iv else ()))
             assert by(key, "decrypt", *options, given=value) == PLAIN, (key, options)
 
@@ -127,7 +128,7 @@ def test_mysql_folds_a_long_key():
 def test_mysql_des_marks_and_pads():
     options = ("--preset", "mysql-des")
     value = by("word", "encrypt", *options, given=b"abc")
-    bare = ("--raw", "-c", "des-ede3-cbc", "-p", "none", "--kdf", "evp-md5", "--iv", "00" * 8)
+    bare = ("--raw", "-c", "des-ede3-cbc", "-p", "none", "--kdf", "evp-md5", "--iv", "00" * 8, "--accept-doubtful")
     assert value[0] == 0xFF and by("word", "decrypt", *bare, given=value[1:]) == b"abc****\5"
     error = refusal(
         "decrypt", *options, "--passphrase-env", "S", given=b"\x80" + value[1:], env={"S": "word"}, status=1
@@ -140,7 +141,7 @@ def test_cryptojs_pads_in_every_mode():
     assert len(base64.b64decode(value)) == 16 + len(padded(PLAIN)) and value.count(b"\n") == 1
     recipe = ("--raw", "-c", "aes-256-ctr", "-K", KEY, "--iv", KEY[:32])
     ciphertext = aes(bytes.fromhex(KEY), modes.CTR(bytes.fromhex(KEY[:32])), padded(PLAIN))
-    assert "--padding pkcs5" in run("decrypt", *recipe, given=ciphertext).messages
+    assert "--padding pkcs5" in refusal("decrypt", *recipe, given=ciphertext, status=1)
     assert run("decrypt", *recipe, "-p", "pkcs5", "--strict", given=ciphertext).stdout == PLAIN
 
 
@@ -200,8 +201,7 @@ def test_an_openssl_file_is_not_raw():
 def test_a_raw_key_that_ends_in_a_newline():
     options = ("--raw", "-m", "ecb", "--key-encoding", "raw", "-k", write("key", "sixteen letters!\n"))
     assert "ends in a newline" in refusal("encrypt", *options, "-c", "aes-128", status=2)
-    assert "ends in a newline" in run("encrypt", *options, "-c", "blowfish", given=PLAIN).messages
-    assert "ends in a newline" in refusal("encrypt", *options, "-c", "blowfish", "--strict", given=PLAIN, status=1)
+    assert "ends in a newline" in refusal("encrypt", *options, "-c", "blowfish", given=PLAIN, status=2)
     Path("key").write_bytes(noise(15) + b"\n")
     assert "newline" not in run("encrypt", *options, "-c", "aes-128", given=PLAIN).messages
 
