@@ -43,7 +43,7 @@ std::string_view Operation::screen(const std::string& name, const std::function<
                                    bool among_outputs) const {
     if (values_) {
         if (!settings_.has(values::lines)) {
-            return "";
+            return values::holds_values(settings_, name, open(), purpose_ == Purpose::encrypt) ? "" : no_values;
         }
         return purpose_ == Purpose::encrypt || is_named_as_encrypted(name) ? "" : not_encrypted;
     }

@@ -63,7 +63,7 @@ std::uint64_t Reader::skip_strides(std::uint64_t most, std::size_t stride, std::
     const auto allowed = [&](std::uint64_t limit, std::uint64_t available) {
         return std::min(limit, available - std::min<std::uint64_t>(available, keep)) / stride * stride;
     };
-    if (const auto left = remaining()) {
+    if (const auto left = size() ? remaining() : std::nullopt) {
         const std::uint64_t skipped = allowed(most, *left);
         seek(position_ + skipped);
         return skipped;
@@ -77,6 +77,9 @@ std::uint64_t Reader::skip_strides(std::uint64_t most, std::size_t stride, std::
 }
 
 std::optional<std::uint64_t> Reader::remaining() const {
+    if (ended_) {
+        return end_ - begin_;
+    }
     const auto total = source_.size();
     return total ? std::optional(*total - std::min(*total, position_)) : std::nullopt;
 }

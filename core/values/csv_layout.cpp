@@ -291,11 +291,13 @@ LayoutMaker csv_layout(const Settings& call, const Settings* read, const Setting
     return [=](std::string_view /*path*/, Reader& input) { return std::make_unique<CsvLayout>(input, shape, names); };
 }
 
-bool holds_columns(const Settings& call, Reader& input) {
+bool holds_columns(const Settings& call, std::string_view path, Reader& input) {
     const std::vector<std::string> wanted = call.all(column);
     const Recoded start = as_utf8(input.peek(64 * kibibyte));
     const csv::Heading heading(text_of(start.text.view()), wanted);
-    return !holds(start.text.view(), '\0') &&
+    // Prose and source code may well have the name on a line of its own, or in a list.
+    const bool is_table = is_listed(suffix_of(path), ".csv .tsv", " ") || (heading.lines == 1 && heading.width() > 1);
+    return is_table && !holds(start.text.view(), '\0') &&
            std::ranges::any_of(wanted, std::bind_front(&csv::Heading::has, &heading));
 }
 

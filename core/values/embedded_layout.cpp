@@ -1,7 +1,6 @@
 // Jasypt's marks in a configuration file. The application reads the same secret before and after, and every other
 // byte stays.
 #include "codec/unicode.hpp"
-#include "formats/common/plausibility.hpp"
 #include "values/embedded_marks.hpp"
 #include "values/layouts.hpp"
 
@@ -28,7 +27,8 @@ std::size_t scan(syntax::Scanner& scanner, std::string_view window,
     while (done < window.size()) {
         syntax::Scanner ahead = scanner;
         Piece piece = ahead.next(window.substr(done));
-        if (done + piece.text.size() > horizon) {
+        const std::size_t size = piece.text.size();
+        if (done + size > horizon) {
             if (done > 0) {
                 break;
             }
@@ -39,9 +39,10 @@ std::size_t scan(syntax::Scanner& scanner, std::string_view window,
                      piece.style == Style::unknown ? Style::unknown : Style::markup};
         }
         const std::size_t used = take(piece);
-        scanner = used > 0 ? ahead : scanner;
+        // The rest of a string is still a string.
+        scanner = used == size ? ahead : scanner;
         done += used;
-        if (used < piece.text.size()) {
+        if (used < size) {
             break;
         }
     }
@@ -106,6 +107,10 @@ private:
         if (batch.values.size() >= most_in_a_batch) {
             return 0;
         }
+        if (piece.text.size() > longest_line && holds(bytes_of(piece.text), '\0')) {
+            throw Error(Failure::data,
+                        concat("line ", line_at(piece.text), " is over the limit of 1 MiB, and isn't text"));
+        }
         const std::vector<Marked> found =
             marked_in(piece, shape_.reads_plaintext ? plain_mark : encrypted_mark, most_in_a_batch);
         if (shape_.reads_plaintext && batch.existing.size() < most_in_a_batch) {
@@ -151,8 +156,7 @@ private:
         } else if (shape_.reads_plaintext && style == Style::properties && !syntax::is_ascii(marked.source)) {
             tally.doubt(value, "it isn't ASCII, and some programs read a properties file as Latin-1, others as UTF-8",
                         "write each such character as \\uXXXX");
-        } else if (shape_.reads_plaintext && syntax::is_string(style) && !syntax::is_ascii(marked.source) &&
-                   !is_readable_text(bytes_of(marked.source))) {
+        } else if (shape_.reads_plaintext && syntax::is_string(style) && !syntax::is_utf8(marked.source)) {
             tally.doubt(value, "it isn't UTF-8", "save the file as UTF-8");
         }
     }
@@ -212,8 +216,8 @@ private:
 
 // Its examples look like values, but are under no one's passphrase.
 bool is_document(std::string_view path) {
-    const std::string name = lower_case(path.substr(path.rfind('/') + 1));
-    return name.starts_with("readme") || is_listed(name.substr(name.rfind('.') + 1), "md markdown rst adoc", " ");
+    return lower_case(path.substr(path.rfind('/') + 1)).starts_with("readme") ||
+           is_listed(suffix_of(path), ".md .markdown .rst .adoc", " ");
 }
 
 } // namespace

@@ -139,6 +139,10 @@ private:
 
     std::optional<Marked> plaintext_at(std::size_t at) {
         const std::string_view rest = text_.substr(at + mark_.size());
+        if (is_quoted_alone(at)) {
+            paired_ = done_ = at + mark_.size();
+            return std::nullopt;
+        }
         const std::size_t size = content_size(rest, mark_);
         paired_ = done_ = size == nowhere ? text_.size() : at + mark_.size() + size + 1;
         Marked marked{text_.substr(at, done_ - at), std::string(rest.substr(0, size)), place_of(at)};
@@ -173,6 +177,13 @@ private:
 
     [[nodiscard]] std::string_view before(std::size_t at) const {
         return text_.substr(at - std::min(at, near), std::min(at, near));
+    }
+
+    // As in source code that looks for the mark, or a setting that names it.
+    [[nodiscard]] bool is_quoted_alone(std::size_t at) const {
+        const std::string_view after = text_.substr(at + mark_.size());
+        return (style_ == Style::json && text_ == mark_) ||
+               (at > 0 && is_among(text_[at - 1], "\"'") && after.starts_with(text_[at - 1]));
     }
 
     // As in name = ENC(...), with nothing after it.

@@ -36,24 +36,21 @@ std::size_t find_unescaped(std::string_view text, std::string_view ends, std::si
 }
 
 Scanner::Scanner(std::string_view path) {
-    const std::string name = lower_case(path);
-    if (name.ends_with(".properties")) {
+    const std::string suffix = suffix_of(path);
+    if (suffix == ".properties") {
         next_ = &Scanner::next_of_properties;
-    } else if (name.ends_with(".yml") || name.ends_with(".yaml")) {
+    } else if (suffix == ".yml" || suffix == ".yaml") {
         next_ = &Scanner::next_of_yaml;
-    } else if (name.ends_with(".json")) {
+    } else if (suffix == ".json") {
         next_ = &Scanner::next_of_json;
-    } else if (name.ends_with(".xml")) {
+    } else if (suffix == ".xml") {
         next_ = &Scanner::next_of_xml;
     }
 }
 
-// A line that is too long to be seen whole comes in several pieces.
-Piece Scanner::next_line(std::string_view rest) {
+Piece Scanner::next_line(std::string_view rest) { // NOLINT(*-to-static): it is chosen by a pointer to member
     const std::string_view line = through(rest, "\n");
-    const bool is_comment = !at_value_ && !trimmed(line).empty() && is_among(trimmed(line).front(), "#!;");
-    at_value_ = !line.ends_with('\n');
-    return {line, is_comment ? Style::comment : Style::unknown};
+    return {line, !trimmed(line).empty() && is_among(trimmed(line).front(), "#!;") ? Style::comment : Style::unknown};
 }
 
 // As java.util.Properties.load describes it.

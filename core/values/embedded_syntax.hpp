@@ -71,6 +71,7 @@ std::optional<std::string> written_inside(Style style, std::string_view text);
 // Whether no syntax would read the text as anything but itself.
 bool needs_no_escape(std::string_view text);
 bool is_ascii(std::string_view text);
+bool is_utf8(std::string_view text);
 
 inline constexpr std::string_view cdata_start = "<![CDATA[";
 inline constexpr std::string_view cdata_end = "]]>";

@@ -14,19 +14,26 @@ using namespace std::string_view_literals;
 
 bool is_printable(char character) { return character >= ' ' && character <= '~'; }
 
-std::u32string characters_of(std::string_view text) {
+std::optional<std::u32string> decoded_utf8(std::string_view text) {
     std::u32string characters;
     for (ByteView rest = bytes_of(text); !rest.empty();) {
         utf8proc_int32_t code = 0;
         const utf8proc_ssize_t size = utf8proc_iterate(rest.data(), std::ssize(rest), &code);
         if (size < 0) {
-            throw Refusal(Failure::data, "the plaintext isn't UTF-8, so its file's syntax can't hold it",
-                          {"if it is text in another charset, name that with ", setting::charset});
+            return std::nullopt;
         }
         characters += static_cast<char32_t>(code);
         rest = rest.subspan(static_cast<std::size_t>(size));
     }
     return characters;
+}
+
+std::u32string characters_of(std::string_view text) {
+    if (auto characters = decoded_utf8(text)) {
+        return std::move(*characters);
+    }
+    throw Refusal(Failure::data, "the plaintext isn't UTF-8, so its file's syntax can't hold it",
+                  {"if it is text in another charset, name that with ", setting::charset});
 }
 
 // A properties file gets ASCII, which reads the same as Latin-1 and as UTF-8.
@@ -90,6 +97,8 @@ bool may_be_plain(std::string_view text) {
 bool is_ascii(std::string_view text) {
     return std::ranges::all_of(bytes_of(text), [](Byte byte) { return byte < 0x80; });
 }
+
+bool is_utf8(std::string_view text) { return decoded_utf8(text).has_value(); }
 
 bool needs_no_escape(std::string_view text) {
     return std::ranges::all_of(text, is_printable) && text.find_first_of("\\\"'&<>#") == nowhere &&

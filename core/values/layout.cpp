@@ -38,6 +38,14 @@ ByteView Batch::text_around(std::span<const Value> part) const {
             part.empty() || next == values.data() + values.size() ? text.data() + text.size() : start_of(*next)};
 }
 
+std::string suffix_of(std::string_view path) {
+    std::string name = lower_case(path.substr(path.rfind('/') + 1));
+    while (name.ends_with(Format{}.suffix)) {
+        name.resize(name.size() - Format{}.suffix.size());
+    }
+    return name.substr(std::min(name.rfind('.'), name.size()));
+}
+
 // In stretches whose count fits a byte, so that each vector lane counts for itself.
 std::size_t count_of(std::string_view text, char character) {
     constexpr std::size_t stretch = 224;

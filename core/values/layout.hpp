@@ -103,6 +103,8 @@ inline void unwrap(Value& value) {
     value.bytes = bytes_of(value.wrapped ? text.substr(0, text.size() - 1).substr(encrypted_mark.size()) : text);
 }
 
+// In lower case, and from before any suffix that a run has added to the name.
+std::string suffix_of(std::string_view path);
 std::size_t count_of(std::string_view text, char character);
 // Refuses a text that starts as UTF-16 with no byte-order mark.
 void refuse_utf16(ByteView start);

@@ -32,7 +32,7 @@ bool holds_values(const Settings& call, std::string_view path, Source& input, bo
     if (call.has(embedded)) {
         return holds_marks(path, reader, reads_plaintext);
     }
-    return !call.has(column) || holds_columns(call, reader);
+    return !call.has(column) || holds_columns(call, path, reader);
 }
 
 } // namespace lanecrypt::values

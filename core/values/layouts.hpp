@@ -26,6 +26,6 @@ LayoutMaker line_layout(Shape shape, bool zero_ended, const Settings* read);
 LayoutMaker embedded_layout(Shape shape);
 LayoutMaker csv_layout(const Settings& call, const Settings* read, const Settings* written, Shape shape);
 bool holds_marks(std::string_view path, Reader& input, bool reads_plaintext);
-bool holds_columns(const Settings& call, Reader& input);
+bool holds_columns(const Settings& call, std::string_view path, Reader& input);
 
 } // namespace lanecrypt::values

@@ -57,7 +57,7 @@ public:
         }
         if (!shape_.reads_plaintext && batch.line == 1 && is_name(batch.values[0]) && batch.values.size() > 1 &&
             !is_name(batch.values[1])) {
-            tally.doubt(batch.values[0], "it looks like a heading",
+            tally.doubt(batch.values[0], "it looks like a heading, or a word for null",
                         {"name it with ", column, ", or drop it with tail -n +2"});
         }
         if (shape_.reads_plaintext && read_end_ == '\n' && (holds(batch.text, '\r') || holds(batch.text, '\0'))) {

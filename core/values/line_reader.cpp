@@ -21,7 +21,8 @@ std::size_t whole_lines(std::string_view text, char line_end, std::size_t most) 
 bool LineReader::read(Batch& batch) {
     constexpr std::size_t usual_size = 128 * kibibyte;
     const std::string_view window = text_of(input_.peek_ready(usual_size));
-    const std::size_t size = measure_(window, most_in_a_batch);
+    const bool is_all = input_.remaining() == window.size() && count_of(window, line_end_) < most_in_a_batch;
+    const std::size_t size = is_all ? window.size() : measure_(window, most_in_a_batch);
     return read(batch, size > 0 ? size : await_record(window.size()));
 }
 

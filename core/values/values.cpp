@@ -1,9 +1,11 @@
 // Threads take turns to read a batch, work on their batches at once, and write them in the order of reading.
 #include "values/values.hpp"
 
+#include "formats/strangers.hpp"
 #include "values/crypting.hpp"
 
 #include <condition_variable>
+#include <thread>
 
 namespace lanecrypt::values {
 namespace {
@@ -30,6 +32,10 @@ public:
         }
         job_.found.values = tally_.total();
         job_.found.changed = job_.policy.verifying ? 0 : tally_.total() - tally_.kept() - tally_.failures();
+        if (conversion_.read && tally_.failures() == tally_.total() &&
+            (conversion_.is_embedded || tally_.total() > 0)) {
+            refuse_stranger(sample_, conversion_.read->format);
+        }
         tally_.report(conversion_.read && !job_.policy.verifying ? layout_->salvaged() : "", crypting_.has_given_up());
         if (tally_.total() == 0) {
             note_no_values();
@@ -59,7 +65,7 @@ private:
     // False when there is no more to do. A failure waits for its turn, so all that comes before it is written.
     bool take_batch(std::unique_ptr<Workspace>& space) {
         std::unique_lock reading(read_mutex_);
-        if (ended_) {
+        if (ended_ || sender_waits()) {
             return false;
         }
         const std::uint64_t ticket = tickets_++;
@@ -86,6 +92,16 @@ private:
         ++turn_;
         turn_changed_.notify_all();
         return goes_on && !failure_;
+    }
+
+    // For an answer that will never come, as a co-process's caller does. A mere slow one soon sends more.
+    [[nodiscard]] bool sender_waits() const {
+        constexpr int patience = 100;
+        int pauses = 0;
+        for (; withholds_answers_ && pauses < patience && !input_.is_ready(); ++pauses) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        }
+        return pauses == patience;
     }
 
     std::unique_lock<std::mutex> await_turn(std::uint64_t ticket) {
@@ -123,12 +139,24 @@ private:
         await_turn(ticket).unlock();
         if (!failure_) {
             limit(plaintext_size);
+            keep_sample(part, space.batch);
             tally_.absorb(tally);
             if (tally_.failures() == 0 || job_.policy.salvaging) {
                 output_->write(text);
+            } else {
+                withholds_answers_ = !output_->is_provisional();
             }
         }
         space.batch.results.release();
+    }
+
+    void keep_sample(std::span<const Value> part, const Batch& batch) {
+        const auto failed = std::ranges::find(part, Value::State::failed, &Value::state);
+        if (tally_.total() == 0 && (sample_.empty() || failed != part.end())) {
+            const ByteView text = failed != part.end() ? failed->source : batch.text;
+            sample_.clear();
+            append(sample_, text.first(std::min(text.size(), FileStart::size_if_named)));
+        }
     }
 
     void limit(std::uint64_t more) {
@@ -161,11 +189,13 @@ private:
     std::mutex read_mutex_;
     std::uint64_t tickets_ = 0;
     bool ended_ = false;
+    std::atomic<bool> withholds_answers_ = false;
 
     std::mutex turn_mutex_;
     std::condition_variable turn_changed_;
     std::uint64_t turn_ = 0;
     std::uint64_t plaintext_size_ = 0;
+    Bytes sample_; // the first value that fails, or else the start of the text: it may show another program
     std::exception_ptr failure_;
 };
 

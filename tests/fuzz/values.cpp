@@ -1,4 +1,4 @@
-// Any text as a column or a configuration file. Rows keep their places, and what is encrypted comes back.
+// Any text as lines, CSV or a configuration file. Rows keep their places, and what is encrypted comes back.
 #include "values/values.hpp"
 
 #include "support/fuzz.hpp"
@@ -14,17 +14,17 @@ struct Result {
     bool failed;
 };
 
-Result run(const Settings& settings, Way way, ByteView text) {
+Result run(const Settings& settings, Way way, ByteView text, std::string_view path = "") {
     const ByteView secret = bytes_of("twenty-four bytes of key");
     Keyring keys(settings.has(setting::kdf) ? Keyring::Kind::passphrase : Keyring::Kind::key, secret);
     const values::Terms side{settings, keys};
     ThreadBudget threads(1);
-    const Job job{.keys = keys, .threads = threads, .policy = {.salvaging = true}};
+    const Job job{.keys = keys, .threads = threads, .policy = {.salvaging = true, .accepting = true}};
     fuzz::PipeSource input(text, 61);
     MemorySink output;
     const auto failure = fuzz::failure_of([&] {
         values::work_for(settings, way == Way::encrypt ? nullptr : &side,
-                         way == Way::decrypt ? nullptr : &side)("", input, output, job, job);
+                         way == Way::decrypt ? nullptr : &side)(path, input, output, job, job);
     });
     fuzz::require(failure.value_or(Failure::data) == Failure::data, "only the data can be at fault");
     return {std::move(output.bytes), failure.has_value()};
@@ -54,24 +54,37 @@ void check_column(Settings settings, ByteView text) {
     fuzz::require(!back.failed && back.text == ended, "plaintexts come back");
 }
 
-void check_embedded(ByteView text) {
-    Settings settings;
-    settings.add(values::embedded).add(setting::kdf, "PBEWithMD5AndDES:1");
-    const bool has_no_mark = text_of(text).find("C(") == std::string_view::npos;
-    for (const Way way : {Way::decrypt, Way::encrypt, Way::convert}) {
-        const Result result = run(settings, way, text);
-        fuzz::require(!has_no_mark || result.failed || std::ranges::equal(result.text, text), "other bytes stay");
+// What is encrypted is found again, and opens.
+void check_in_place(const Settings& settings, ByteView text, std::string_view path, bool has_values) {
+    for (const Way way : {Way::decrypt, Way::convert}) {
+        const Result result = run(settings, way, text, path);
+        fuzz::require(has_values || result.failed || std::ranges::equal(result.text, text), "other bytes stay");
     }
+    const Result sealed = run(settings, Way::encrypt, text, path);
+    if (!sealed.failed && settings.has(values::column)) {
+        fuzz::require(!run(settings, Way::convert, sealed.text).failed, "what is written can be read");
+    }
+    MemorySource source(text);
+    fuzz::require(!values::holds_values(settings, path, source, false) || has_values, "a walk passes over the rest");
+}
+
+void check_embedded(ByteView text, std::size_t choice) {
+    constexpr std::array paths{"", "a.properties", "a.yml", "a.json", "a.xml"};
+    const bool is_utf16 = !text.empty() && text[0] >= 0xfe;
+    check_in_place(raw_settings(2).add(values::embedded), text, paths.at(choice),
+                   is_utf16 || text_of(text).find("C(") != std::string_view::npos);
 }
 
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     fuzz::Picks choices(data, std::min(size, 64 * kibibyte));
-    if (const std::size_t choice = choices.below(12); choice < 8) {
+    if (const std::size_t choice = choices.below(14); choice < 8) {
         check_column(raw_settings(choice), choices.rest());
+    } else if (choice < 13) {
+        check_embedded(choices.rest(), choice - 8);
     } else {
-        check_embedded(choices.rest());
+        check_in_place(raw_settings(2).add(values::column, "a"), choices.rest(), "", true);
     }
     return 0;
 }
