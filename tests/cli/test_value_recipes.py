@@ -3,28 +3,43 @@
 import base64
 import glob
 import hashlib
+import json
 import os
+import runpy
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, run, write
+from conftest import KEY, PROGRAM, noise, run, write
+from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from shipped import code_blocks, tool
+from test_csv import b64, from_gcm, gcm, table
+from test_programs import laravel
 from test_values import ENV, OLD_KEY, ROWS, column, jasypt_value, text, triple_des
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*TripleDES")
 
-MARKERS = ["cards.plain", "export.tsv", "cards.gcm", "psql", "new.properties", "draft.yml"]
+MARKERS = [
+    "export.csv",
+    "notes.csv",
+    "cards.plain",
+    "coproc",
+    "cards.gcm",
+    "psql",
+    "--in-place",
+    "draft.yml",
+    "laravel",
+]
 MARKERS += ["keycheck", "DESede", "php-openssl", "cryptojs"]
 
 
-def recipe(marker):
+def recipe(marker, **options):
     (script,) = [block for block in code_blocks("values.md", "sh") if marker in block]
-    return tool("bash", "-ec", script, env={"PATH": f"{Path(PROGRAM).parent}{os.pathsep}{os.environ['PATH']}"})
+    path = f"{Path(PROGRAM).parent}{os.pathsep}{os.environ['PATH']}"
+    return tool("bash", "-ec", script, env={"PATH": path}, **options)
 
 
 def decrypted(algorithm, iv, value):
@@ -72,38 +87,76 @@ def test_every_block_has_a_test():
     assert all(any(marker in block for marker in MARKERS) for block in code_blocks("values.md", "sh"))
 
 
-def test_a_column_is_decrypted():
+def test_columns_are_decrypted():
+    def export(values):
+        return table([["id", "Card", "note"], *([id, value, value] for id, value in enumerate(values))])
+
+    write("export.csv", export(value.decode() for value in column(ROWS)))
+    recipe("export.csv")
+    assert Path("plain.csv").read_bytes() == export(row.decode() for row in ROWS).encode()
+
+
+def test_a_column_of_ivs():
+    write("app.key", KEY)
+    heading, iv = "encrypted_note,encrypted_note_iv\n", noise(12)
+    write("notes.csv", f"{heading}{gcm('a note', iv)},{b64(iv)}\n")
+    assert recipe("notes.csv") == f"{heading}a note,{b64(iv)}\n"
+
+
+def test_lines_are_decrypted():
     recipe("cards.plain")
     assert Path("cards.plain").read_bytes() == text(ROWS)
-    write("export.tsv", text((b"%d\t%b" % row for row in enumerate(column(ROWS))), b"\r\n"))
-    recipe("export.tsv")
-    assert Path("export.plain.tsv").read_bytes() == text(b"%d\t%b" % row for row in enumerate(ROWS))
+    assert recipe("coproc").encode() == text(ROWS[:1])
 
 
 def test_a_column_moves_to_gcm():
     recipe("cards.gcm")
-    (reader,) = code_blocks("values.md", "python")
-    assert tool(sys.executable, "-X", "utf8", "-c", reader, encoding="utf-8").encode() == text(ROWS)
+    key = Path("new.key").read_text()
+    assert [line and from_gcm(line, key=key) for line in Path("cards.gcm").read_text().splitlines()] == [
+        row.decode() for row in ROWS
+    ]
 
 
 def test_a_table_moves_to_gcm(database):
+    def stored():
+        return dict(json.loads(tool("psql", "-Atc", "select json_agg(json_build_array(id, card)) from cards")))
+
+    def insert(id):
+        tool("psql", "-c", f"insert into cards values ({id}, encode('\\x{triple_des(cards[id]).hex()}', 'base64'))")
+
     run("keygen", "-c", "aes-256", "-o", "new.key")
-    values = ", ".join(
-        f"({id}, '\\x{triple_des(row).hex()}')" if row else f"({id}, null)" for id, row in enumerate(ROWS)
-    )
-    tool("psql", "-c", f"create table cards (id bigint, card bytea); insert into cards values {values}")
-    recipe("psql")
-    stored = tool("psql", "-Atc", "select encode(card, 'hex') from cards order by id").splitlines()
-    cipher = AESGCM(bytes.fromhex(Path("new.key").read_text()))
-    assert [value and cipher.decrypt(value[:12], value[12:], None) for value in map(bytes.fromhex, stored)] == ROWS
+    application = runpy.run_path(write("reader.py", *code_blocks("values.md", "python")))
+    # The server wraps the long one's base64.
+    cards = {1: b"4111 1111 1111 1111", 2: b"", 3: 'Zo\xeb, "the second"\n'.encode() * 9, 4: b"a late one"}
+    tool("psql", "-c", "create table cards (id bigint, card text); insert into cards values (8, null), (9, '')")
+    for id in (1, 2, 3):
+        insert(id)
+    assert "UPDATE 3" in recipe("psql")
+    insert(4)
+    half = stored()
+    assert "UPDATE 1" in recipe("psql") and "UPDATE 0" in recipe("psql")
+    done = stored()
+    assert done == {**half, 4: done[4], 8: None, 9: ""} and all(done[id].startswith("v2:") for id in cards)
+    for rows in (half, done):
+        assert {id: application["read_card"](id, rows[id]) for id in cards} == cards
+    with pytest.raises(InvalidTag):
+        application["read_card"](2, done[1])
 
 
 def test_a_jasypt_passphrase_is_changed():
     config = b"# the shop\r\ndb.user=clerk\r\ndb.password = %b\r\n"
-    write("application.properties", config % jasypt_value(b"ingot618"))
-    recipe("new.properties")
-    opened = run("decrypt", "--embedded", "--passphrase-file", "new.txt", "new.properties", "-o", "-")
-    assert opened.stdout == config % b"ingot618"
+    Path("shop").mkdir()
+    path = write("shop/application.properties", config % jasypt_value(b"ingot618"))
+    recipe("--in-place", cwd="shop")
+    assert run("decrypt", "--embedded", "--passphrase-file", "new.txt", path, "-o", "-").stdout == config % b"ingot618"
+
+
+def test_a_laravel_column():
+    key, iv = noise(32), noise(12)
+    sealed = AESGCM(key).encrypt(iv, b's:5:"token";', None)
+    write("app-key.txt", f"base64:{b64(key)}\n")
+    write("users.csv", f"id,token\n1,{laravel(key, iv, sealed[:-16], sealed[-16:])}\n")
+    assert recipe("laravel") == "id,token\n1,token\n"
 
 
 def test_new_jasypt_values():
