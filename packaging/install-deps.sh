@@ -7,6 +7,7 @@ usage() {
 usage: packaging/install-deps.sh [GROUP...]
 With no group, installs what the build needs. The groups add what these need:
   --tests      tests/run.sh
+  --peers      the tests against Java, PostgreSQL, PHP, Node and others, and on NTFS and exFAT
   --evidence   tests/evidence/*.sh (includes --tests)
   --fuzz       tests/fuzz/run.sh
   --lint       the formatter and the linters
@@ -17,17 +18,21 @@ END
 
 # A|B is A where the release has it, and otherwise B. Distributions are dropping mcrypt, so it has no B.
 wanted='g++ make cmake pkgconf|pkg-config libcli11-dev libspdlog-dev libssl-dev libsodium-dev libutf8proc-dev
-    zlib1g-dev libbz2-dev librhash-dev libfmt-dev nlohmann-json3-dev lowdown nettle-dev libisal-dev libargon2-dev'
+    zlib1g-dev libbz2-dev librhash-dev libfmt-dev nlohmann-json3-dev lowdown libgcrypt20-dev libisal-dev'
 [ "$(uname -m)" != x86_64 ] || wanted="$wanted nasm"
-tests='libcatch2-dev|catch2 python3-pytest python3-cryptography python3-argon2 openssl gnupg rnp age mandoc zsh fish parallel time jq'
+tests='libcatch2-dev|catch2 python3-pytest python3-cryptography python3-argon2 openssl gnupg rnp age mandoc zsh
+    fish parallel time jq python3-yaml mcrypt| libmcrypt4| openssh-server openssh-client rsync'
+# Large, or of use only to root. Without them some tests are skipped.
+peers='default-jdk-headless postgresql php-cli nodejs zip p7zip-full qpdf ntfs-3g exfat-fuse exfatprogs'
 for group; do
     case $group in
     --tests) wanted="$wanted $tests" ;;
+    --peers) wanted="$wanted $peers" ;;
     --evidence) wanted="$wanted $tests qemu-user g++-aarch64-linux-gnu g++-s390x-linux-gnu valgrind
         bochs bochs-term bochsbios vgabios" ;;
     --fuzz) wanted="$wanted clang-22|clang libclang-rt-22-dev|libclang-rt-dev" ;;
-    --lint) wanted="$wanted clang-format-22 clang-tidy-22 shellcheck git python3-venv valgrind" ;;
-    --benchmark) wanted="$wanted libbotan-2-dev libcrypto++-dev libgcrypt20-dev libmcrypt-dev|
+    --lint) wanted="$wanted clang-format-22 clang-tidy-22 clang-22 ninja-build shellcheck git python3-venv valgrind" ;;
+    --benchmark) wanted="$wanted libbotan-2-dev libcrypto++-dev libmcrypt-dev|
         mcrypt| age gnupg openssl python3-cryptography time" ;;
     --package) wanted="$wanted git dpkg-dev lintian" ;;
     -h | --help) usage && exit ;;
