@@ -1,7 +1,7 @@
 ; Twofish on AVX2, 32 blocks at a time; see two_passes.inc.
 ;
 ; A half holds, for each eight blocks, a vector of their first words and one of their second. LEFT and RIGHT trade
-; roles instead of places. The context (core/ciphers/twofish/twofish.cpp) has K after the boxes.
+; roles instead of places. The context (core/ciphers/twofish/contexts.hpp) has K after the boxes.
 
 %include "two_passes.inc"
 

@@ -10,7 +10,7 @@ using Compat = Portable<std::endian::little>;
 
 constexpr std::array kernels{
 #if LANECRYPT_ASM
-    split_s_box_kernel<Avx512>("blowfish-avx512", lanecrypt_blowfish_avx512),
+    word_planes::kernel<Planes>("blowfish-vbmi", 2400, lanecrypt_blowfish_vbmi, lanecrypt_blowfish_vbmi),
     two_pass_kernel<TwoPasses>("blowfish-avx2", 8, 2800, lanecrypt_blowfish_avx2, lanecrypt_blowfish_avx2),
 #endif
     portable_kernel<Standard, 8>("blowfish-portable-x8", Timing::variable, 400),
@@ -19,7 +19,8 @@ constexpr std::array kernels{
 
 constexpr std::array compat_kernels{
 #if LANECRYPT_ASM
-    split_s_box_kernel<Avx512>("blowfish-compat-avx512", lanecrypt_blowfish_compat_avx512),
+    word_planes::kernel<Planes>("blowfish-compat-vbmi", 2400, lanecrypt_blowfish_compat_vbmi,
+                                lanecrypt_blowfish_compat_vbmi),
     two_pass_kernel<TwoPasses>("blowfish-compat-avx2", 8, 2800, lanecrypt_blowfish_compat_avx2,
                                lanecrypt_blowfish_compat_avx2),
 #endif

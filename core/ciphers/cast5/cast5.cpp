@@ -7,8 +7,8 @@ namespace {
 
 constexpr std::array kernels{
 #if LANECRYPT_ASM
-    split_s_box_kernel<Avx512>("cast5-avx512", lanecrypt_cast5_avx512),
-    two_pass_kernel<TwoPasses>("cast5-avx2", 8, 3000, lanecrypt_cast5_avx2, lanecrypt_cast5_avx2),
+    word_planes::kernel<Planes>("cast5-vbmi", 3000, lanecrypt_cast5_vbmi, lanecrypt_cast5_vbmi),
+    two_pass_kernel<TwoPasses>("cast5-avx2", 8, 2800, lanecrypt_cast5_avx2, lanecrypt_cast5_avx2),
 #endif
     portable_kernel<Portable, 8>("cast5-portable-x8", Timing::variable, 500),
     portable_kernel<Portable, 1>("cast5-portable", Timing::variable, 200),

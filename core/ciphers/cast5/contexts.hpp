@@ -1,15 +1,15 @@
-// The contexts of asm/cast5/parallel.asm and two_passes.asm.
+// The contexts of asm/cast5/planes.asm and two_passes.asm.
 #pragma once
 
 #include "ciphers/cast5/reference.hpp"
-#include "ciphers/common/split_s_boxes.hpp"
 #include "ciphers/common/two_passes.hpp"
+#include "ciphers/common/word_planes.hpp"
 
 #include <algorithm>
 
 namespace lanecrypt::cast5 {
 
-extern "C" BatchFunction lanecrypt_cast5_avx512, lanecrypt_cast5_avx2;
+extern "C" BatchFunction lanecrypt_cast5_vbmi, lanecrypt_cast5_avx2;
 
 struct RoundList {
     struct Round {
@@ -31,13 +31,29 @@ struct RoundList {
     }
 };
 
-struct Avx512 {
-    SplitSBoxes S;
-    RoundList rounds;
+struct Planes {
+    struct Round {
+        word_planes::Subkey Km;
+        word_planes::Rotation bits;
+        std::array<Byte, 4> places;
+        std::uint32_t type;
+    };
+
+    word_planes::Room room;
+    word_planes::FourBoxes S;
+    std::array<Round, 17> in_order;
+    RoundList rounds; // scratch
 
     void expand(const Key& key, Direction direction) {
         S.fill(std::span(s_boxes).first<4>());
         rounds.expand(key, direction);
+        std::ranges::transform(rounds.in_order, in_order.begin(), [](const RoundList::Round& round) {
+            const auto place = [&](int byte) { return static_cast<Byte>(64 * ((byte + (round.Kr / 8)) % 4)); };
+            return Round{word_planes::subkey_of(round.Km),
+                         word_planes::Rotation::by(round.Kr % 8),
+                         {place(0), place(1), place(2), place(3)},
+                         round.type};
+        });
     }
 };
 

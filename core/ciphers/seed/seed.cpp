@@ -3,9 +3,13 @@
 // encryption with the subkeys reversed. Not constant-time: key and data choose the S-box entries.
 #include "base/secret.hpp"
 #include "ciphers/common/one_version.hpp"
+#include "ciphers/common/word_planes.hpp"
 #include "engine/cipher.hpp"
 
 namespace lanecrypt::seed {
+
+extern "C" BatchFunction lanecrypt_seed_vbmi;
+
 namespace {
 
 // clang-format off
@@ -115,7 +119,28 @@ struct Seed {
     }
 };
 
+#if LANECRYPT_ASM
+// The context of asm/seed/planes.asm.
+struct Planes {
+    word_planes::Room room;
+    std::array<word_planes::Table, 2> S;
+    std::array<word_planes::Subkey, 2 * Seed::rounds> K;
+    Seed scratch;
+
+    void expand(const Key& key, Direction direction) {
+        S = {S0, S1};
+        scratch.expand(key, direction);
+        for (std::size_t i = 0; i < K.size(); ++i) {
+            K[i] = word_planes::subkey_of(scratch.K[i / 2][i % 2]);
+        }
+    }
+};
+#endif
+
 constexpr std::array kernels{
+#if LANECRYPT_ASM
+    word_planes::kernel<Planes>("seed-vbmi", 4400, lanecrypt_seed_vbmi, lanecrypt_seed_vbmi),
+#endif
     portable_kernel<Seed, 4>("seed-portable-x4", Timing::variable, 900),
     portable_kernel<Seed, 1>("seed-portable", Timing::variable, 500),
 };

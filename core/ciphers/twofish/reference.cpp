@@ -1,7 +1,6 @@
 #include "ciphers/twofish/reference.hpp"
 
 #include "base/secret.hpp"
-#include "ciphers/common/binary_field.hpp"
 
 namespace lanecrypt::twofish {
 namespace {
@@ -53,7 +52,7 @@ constexpr auto last_step = [] {
     std::array<std::array<Word, 256>, 4> tables{};
     for (std::size_t j = 0; j < 4; ++j) {
         for (std::size_t bit = 1; bit < 256; bit *= 2) {
-            const Word product = times({0x169}, MDS[j], static_cast<Byte>(bit));
+            const Word product = times(mds_field, MDS[j], static_cast<Byte>(bit));
             for (std::size_t y = 0; y < 256; ++y) {
                 tables[j][y] ^= (q[q_last[j]][y] & bit) != 0 ? product : 0;
             }

@@ -1,6 +1,7 @@
 // Twofish as in Schneier, Kelsey, Whiting, Wagner, Hall and Ferguson, "Twofish: A 128-Bit Block Cipher".
 #pragma once
 
+#include "ciphers/common/binary_field.hpp"
 #include "engine/kernel.hpp"
 
 #include <array>
@@ -8,6 +9,7 @@
 namespace lanecrypt::twofish {
 
 inline constexpr std::size_t rounds = 16;
+inline constexpr BinaryField mds_field{0x169};
 
 // The paper's "full keying": g is the XOR of one entry for each byte of its input.
 struct Subkeys {

@@ -1,27 +1,16 @@
 // Ours, since libgcrypt's takes no 192-bit key.
-#include "ciphers/common/two_passes.hpp"
+#include "ciphers/twofish/contexts.hpp"
 #include "ciphers/twofish/portable.hpp"
 #include "engine/cipher.hpp"
 
 namespace lanecrypt::twofish {
 
-extern "C" BatchFunction lanecrypt_twofish_enc_avx2, lanecrypt_twofish_dec_avx2;
-
 namespace {
-
-#if LANECRYPT_ASM
-// The context of asm/twofish/two_passes.asm.
-struct TwoPasses {
-    PassRoom room;
-    Subkeys subkeys;
-
-    void expand(const Key& key, Direction /*both*/) { subkeys.expand(key.bytes); }
-};
-#endif
 
 constexpr std::array kernels{
 #if LANECRYPT_ASM
-    two_pass_kernel<TwoPasses>("twofish-avx2", 16, 4000, lanecrypt_twofish_enc_avx2, lanecrypt_twofish_dec_avx2),
+    word_planes::kernel<Planes>("twofish-vbmi", 4000, lanecrypt_twofish_enc_vbmi, lanecrypt_twofish_dec_vbmi),
+    two_pass_kernel<TwoPasses>("twofish-avx2", 16, 2600, lanecrypt_twofish_enc_avx2, lanecrypt_twofish_dec_avx2),
 #endif
     portable_kernel<Portable, 2>("twofish-portable-x2", Timing::variable, 360),
     portable_kernel<Portable, 1>("twofish-portable", Timing::variable, 240),
