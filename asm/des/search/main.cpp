@@ -1,4 +1,5 @@
 // des-circuit-search BOX ARITY SEED MOVES TEMPERATURE DEPTH_WEIGHT: prints a circuit for one DES S-box.
+// BOX may also be the sixteen hex digits of a 4-bit S-box, whose inputs are then signals 2 to 5.
 // The same arguments give the same circuit.
 #include "annealer.hpp"
 #include "ciphers/des/tables.hpp"
@@ -12,11 +13,18 @@ namespace {
 
 using namespace circuit_search;
 
-std::array<Truth, 4> truth_tables(std::size_t box) {
+std::uint64_t entry(const std::string& box, unsigned input) {
+    if (box.size() == 16) {
+        return std::stoul(box.substr(input % 16, 1), nullptr, 16);
+    }
+    return lanecrypt::des::substitute(std::stoul(box) - 1, input);
+}
+
+std::array<Truth, 4> truth_tables(const std::string& box) {
     std::array<Truth, 4> tables{};
     for (unsigned input = 0; input < 64; ++input) {
         for (unsigned bit = 0; bit < 4; ++bit) {
-            tables[bit] |= Truth{(lanecrypt::des::substitute(box, input) >> (3 - bit)) & 1} << input;
+            tables[bit] |= ((entry(box, input) >> (3 - bit)) & 1) << input;
         }
     }
     return tables;
@@ -40,9 +48,9 @@ void print(const Circuit& circuit, unsigned arity) {
 }
 
 void run(const std::vector<std::string>& args) {
-    const std::size_t box = std::stoul(args.at(0)) - 1;
+    const std::string& box = args.at(0);
     const auto arity = static_cast<unsigned>(std::stoul(args.at(1)));
-    if (box > 7 || (arity != 2 && arity != 3)) {
+    if ((box.size() != 16 && std::stoul(box) - 1 > 7) || (arity != 2 && arity != 3)) {
         throw std::out_of_range("box or arity");
     }
     Annealer annealer(arity, std::stoull(args.at(2)));
@@ -54,7 +62,7 @@ void run(const std::vector<std::string>& args) {
             throw std::runtime_error("the search ended on a wrong circuit");
         }
     }
-    std::cout << "# S" << box + 1 << ", " << circuit.gate_count() << " gates, " << circuit.depth()
+    std::cout << "# S" << box << ", " << circuit.gate_count() << " gates, " << circuit.depth()
               << " deep: des-circuit-search";
     for (const std::string& arg : args) {
         std::cout << ' ' << arg;

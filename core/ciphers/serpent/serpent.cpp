@@ -1,13 +1,17 @@
-// Serpent is libgcrypt's. Version 1.10 works on many blocks at once only in CTR and in the decryption of CBC and CFB.
-// Those two give the cipher's output XORed with a neighbouring block of input, which is often what is wanted, and is
-// otherwise easily undone.
+// Without AVX-512, Serpent is libgcrypt's. Version 1.10 works on many blocks at once only in CTR and in the decryption
+// of CBC and CFB. Those two give the cipher's output XORed with a neighbouring block of input, which is often what is
+// wanted, and is otherwise easily undone.
 #include "ciphers/common/library_ecb.hpp"
+#include "ciphers/serpent/subkeys.hpp"
 #include "engine/cipher.hpp"
 #include "engine/gcrypt.hpp"
 
 #include <array>
 
 namespace lanecrypt::serpent {
+
+extern "C" BatchFunction lanecrypt_serpent_enc_avx512, lanecrypt_serpent_dec_avx512;
+
 namespace {
 
 // It takes keys of all three sizes.
@@ -108,7 +112,18 @@ constexpr Schedule schedule{
         std::ranges::for_each(static_cast<Handles*>(context)->handles, gcry_cipher_close);
     }};
 
-constexpr std::array<Kernel, 2> kernels{{
+constexpr auto kernels = std::to_array<Kernel>({
+#if LANECRYPT_ASM
+    {.name = "serpent-avx512",
+     .needs = Features::avx512,
+     .lanes = 16,
+     .sets = 4,
+     .timing = Timing::constant,
+     .cost = 1600,
+     .schedule = &schedule_of<Subkeys>,
+     .encrypt = lanecrypt_serpent_enc_avx512,
+     .decrypt = lanecrypt_serpent_dec_avx512},
+#endif
     {.name = "serpent-libgcrypt-x16",
      .sets = widest_batch,
      .timing = Timing::constant,
@@ -124,7 +139,7 @@ constexpr std::array<Kernel, 2> kernels{{
      .encrypt = batches<1>,
      .decrypt = batches<1>,
      .chain = chain},
-}};
+});
 
 constexpr std::string_view zeros = "00000000000000000000000000000000";
 constexpr std::string_view first_bit = "8000000000000000000000000000000000000000000000000000000000000000";
