@@ -10,9 +10,9 @@
 %include "vector.inc"
 %include "byte_planes.inc"
 
-%define PLANES      context
-%define SCRATCH     context + PLANES_SIZE
-%assign MAPS        2 * PLANES_SIZE
+%define PLANES      context + SET * 2 * PLANES_SIZE
+%define SCRATCH     PLANES + PLANES_SIZE
+%assign MAPS        4 * PLANES_SIZE
 %assign MAP_SIZE    48
 
 %define plane(p)    [PLANES + (p) * WIDTH]
@@ -31,9 +31,37 @@ low_nibbles:        times 4 db 0x0f
     %assign i i + 1
 %endrep
 
+; each_set MACRO, ARGUMENTS...: a set has planes of its own, and calls its registers m0 to m15. Only AVX-512 has
+; room for a second, whose work fills the gaps in the first one's.
+%macro each_set 1-2+
+    %assign SET SETS
+    %rep SETS
+        %assign SET SET - 1
+        %if SETS > 1
+            %assign %%name 0
+            %rep 16
+                %assign %%register 16 * SET + %%name
+                %xdefine m%[%%name] zmm%[%%register]
+                %assign %%name %%name + 1
+            %endrep
+        %endif
+        %1      %2
+    %endrep
+%endmacro
+
 ; xor_into d, a
 %macro xor_into 2
     logic   pxor, %1, %1, %2
+%endmacro
+
+; xor_both_into d, a, b
+%macro xor_both_into 3
+    %if WIDTH == 64
+        vpternlogd %1, %2, %3, 0x96
+    %else
+        xor_into %1, %3
+        xor_into %1, %2
+    %endif
 %endmacro
 
 ; sum_others a, b, c, d, spare, spare: each becomes the XOR of the other three, but a trades registers with b, and c
@@ -49,7 +77,7 @@ low_nibbles:        times 4 db 0x0f
 
 ; load_map first, second, NUMBER: a map takes two registers.
 %macro load_map 3
-    %if WIDTH == 64
+    %if GFNI
         vpbroadcastq %1, [context + MAPS + (%3) * MAP_SIZE + 32]
         vpbroadcastq %2, [context + MAPS + (%3) * MAP_SIZE + 40]
     %else
@@ -60,7 +88,7 @@ low_nibbles:        times 4 db 0x0f
 
 ; split x, high: makes x ready for map_split.
 %macro split 2
-    %if WIDTH == 32
+    %if !GFNI
         vpsrlw  %2, %1, 4
         vpand   %1, %1, nibble_mask
         vpand   %2, %2, nibble_mask
@@ -69,7 +97,7 @@ low_nibbles:        times 4 db 0x0f
 
 ; map_split result, spare, x, high, first, second: the first two may be the next two.
 %macro map_split 6
-    %if WIDTH == 64
+    %if GFNI
         vgf2p8affineqb %1, %3, %5, 0
         xor_into %1, %6
     %else
@@ -97,24 +125,38 @@ low_nibbles:        times 4 db 0x0f
     %endif
 %endmacro
 
-; plane_kernel CIPHER, UNIT, ISA: the macro crypt_planes does a batch, and may use r11.
-%macro plane_kernel 3
+%macro load_set 0
+    load_planes PLANES, SCRATCH
+    add     at, 16 * WIDTH
+%endmacro
+
+%macro store_set 0
+    store_planes PLANES, SCRATCH
+%endmacro
+
+; plane_kernel CIPHER, UNIT, ISA, SETS, GFNI: the macro crypt_planes does a batch, and may use r11.
+%macro plane_kernel 5
     %xdefine UNIT %2
+    %assign SETS %4
+    %assign GFNI %5
     use_vectors %3
 function %1_%2
     vpbroadcastd nibble_mask, [low_nibbles]
     xor     at, at
 .batch:
-    load_planes PLANES, SCRATCH
+    each_set load_set
+    sub     at, SETS * 16 * WIDTH
     crypt_planes
-    store_planes PLANES, SCRATCH
+    each_set store_set
     dec     count
     jnz     .batch
 end_vector_function
 %endmacro
 
-%macro plane_kernels 1
-    plane_kernel %1, aesni, avx2
-    plane_kernel %1, vaes, avx2
-    plane_kernel %1, avx512, avx512
+; plane_kernels CIPHER, SETS_WITH_AVX512
+%macro plane_kernels 2
+    plane_kernel %1, aesni, avx2, 1, 0
+    plane_kernel %1, vaes, avx2, 1, 0
+    plane_kernel %1, gfni, avx2, 1, 1
+    plane_kernel %1, avx512, avx512, %2, 1
 %endmacro

@@ -112,4 +112,4 @@
     round   0, last
 %endmacro
 
-plane_kernels aria
+plane_kernels aria, 1

@@ -1,4 +1,4 @@
-; SM4 on 32 or 64 blocks. Word w is planes 4w to 4w + 3; see inversion.inc.
+; SM4 on 32 or 128 blocks. Word w is planes 4w to 4w + 3; see inversion.inc.
 ;
 ; Every byte of the state is kept under the linear part of the S-box's first map, so a round's input is ready for the
 ; AES instruction. The linear layer L works on bytes too: with u(b) = b ^ (b << 2) and v(b) = b ^ (b >> 6), let
@@ -50,8 +50,7 @@
 %macro invert 1
     vpbroadcastd own, [subkeys + %1 * SUBKEY_SIZE + 4 * B]
     xor_into own, byte_of(%1 + 1)
-    xor_into own, byte_of(%1 + 2)
-    xor_into own, x%[B]
+    xor_both_into own, x%[B], byte_of(%1 + 2)
     vpshufb own, own, [shift_rows_back]
     aes_last enc, own, zero, spare
 %endmacro
@@ -73,6 +72,7 @@
 
 ; round WORD: the one that it changes.
 %macro round 1
+    name_word %1
     each_byte invert, %1
     each_byte apply_maps, %1
     each_byte join, %1
@@ -97,7 +97,7 @@
     move    byte_of(3 - %1), own
 %endmacro
 
-%macro crypt_planes 0
+%macro enter_rounds 0
     logic   pxor, zero, zero, zero
     name_word 0
     load_map u_first, u_second, 0
@@ -107,19 +107,28 @@
     each_byte enter_word, 3
     load_map u_first, u_second, 2
     load_map v_first, v_second, 3
-    lea     subkeys, [context + SUBKEYS]
-    lea     last_key, [subkeys + 32 * SUBKEY_SIZE]
-.four_rounds:
-    round   0
-    round   1
-    round   2
-    round   3
-    add     subkeys, 4 * SUBKEY_SIZE
-    cmp     subkeys, last_key
-    jne     .four_rounds
+%endmacro
+
+%macro leave_rounds 0
+    name_word 0
     load_map u_first, u_second, 1
     each_byte leave_words, 0
     each_byte leave_words, 1
 %endmacro
 
-plane_kernels sm4
+%macro crypt_planes 0
+    each_set enter_rounds
+    lea     subkeys, [context + SUBKEYS]
+    lea     last_key, [subkeys + 32 * SUBKEY_SIZE]
+.four_rounds:
+    each_set round, 0
+    each_set round, 1
+    each_set round, 2
+    each_set round, 3
+    add     subkeys, 4 * SUBKEY_SIZE
+    cmp     subkeys, last_key
+    jne     .four_rounds
+    each_set leave_rounds
+%endmacro
+
+plane_kernels sm4, 2

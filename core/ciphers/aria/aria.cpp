@@ -5,7 +5,7 @@
 
 namespace lanecrypt::aria {
 
-extern "C" BatchFunction lanecrypt_aria_avx512, lanecrypt_aria_vaes, lanecrypt_aria_aesni;
+extern "C" BatchFunction lanecrypt_aria_avx512, lanecrypt_aria_gfni, lanecrypt_aria_vaes, lanecrypt_aria_aesni;
 
 namespace {
 
@@ -14,6 +14,7 @@ constexpr libcrypto::Algorithm algorithm{.name = "ARIA", .named_with_key_bits = 
 constexpr std::array kernels{
 #if LANECRYPT_ASM
     plane_kernel<Planes>("aria-avx512", PlaneUnit::avx512, lanecrypt_aria_avx512),
+    plane_kernel<Planes>("aria-gfni", PlaneUnit::gfni, lanecrypt_aria_gfni),
     plane_kernel<Planes>("aria-vaes", PlaneUnit::vaes, lanecrypt_aria_vaes),
     plane_kernel<Planes>("aria-aesni", PlaneUnit::aesni, lanecrypt_aria_aesni),
 #endif

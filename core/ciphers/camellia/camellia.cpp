@@ -5,7 +5,8 @@
 
 namespace lanecrypt::camellia {
 
-extern "C" BatchFunction lanecrypt_camellia_avx512, lanecrypt_camellia_vaes, lanecrypt_camellia_aesni;
+extern "C" BatchFunction lanecrypt_camellia_avx512, lanecrypt_camellia_gfni, lanecrypt_camellia_vaes,
+    lanecrypt_camellia_aesni;
 
 namespace {
 
@@ -13,7 +14,8 @@ constexpr libcrypto::Algorithm algorithm{.name = "CAMELLIA", .named_with_key_bit
 
 constexpr std::array kernels{
 #if LANECRYPT_ASM
-    plane_kernel<Planes>("camellia-avx512", PlaneUnit::avx512, lanecrypt_camellia_avx512),
+    plane_kernel<Planes>("camellia-avx512", PlaneUnit::avx512, lanecrypt_camellia_avx512, 2),
+    plane_kernel<Planes>("camellia-gfni", PlaneUnit::gfni, lanecrypt_camellia_gfni),
     plane_kernel<Planes>("camellia-vaes", PlaneUnit::vaes, lanecrypt_camellia_vaes),
     plane_kernel<Planes>("camellia-aesni", PlaneUnit::aesni, lanecrypt_camellia_aesni),
 #endif

@@ -73,9 +73,9 @@ struct VectorMap {
     }
 };
 
-// Room for the planes and their transposition, with which each context starts.
+// Room for two sets of planes and their transposition, with which each context starts.
 struct PlaneRoom {
-    alignas(64) std::array<Byte, 2 * kibibyte> bytes;
+    alignas(64) std::array<Byte, 4 * kibibyte> bytes;
 };
 
 // The bytes of a subkey, the most significant first, each four times over so that a broadcast is a plain load.
@@ -101,19 +101,21 @@ inline Wide key_part(ByteView key, std::size_t at) {
     return wide(half(at), half(at + 8));
 }
 
-// The three expansions of a kernel in asm/inversion.inc.
-enum class PlaneUnit : std::uint8_t { aesni, vaes, avx512 };
+// The expansions of a kernel in asm/inversion.inc.
+enum class PlaneUnit : std::uint8_t { aesni, vaes, gfni, avx512 };
 
 // The cost allows for the key schedule, since a short run often has a key of its own.
 template <typename Context>
-constexpr Kernel plane_kernel(std::string_view name, PlaneUnit unit, BatchFunction* both_directions) {
+constexpr Kernel plane_kernel(std::string_view name, PlaneUnit unit, BatchFunction* both_directions,
+                              std::size_t sets = 1) {
     using enum Features;
-    constexpr std::array needs{avx2, avx2 | vaes, avx512 | vaes | gfni};
+    constexpr std::array needs{avx2, avx2 | vaes, avx2 | vaes | gfni, avx512 | vaes | gfni};
     return {.name = name,
             .needs = needs.at(static_cast<std::size_t>(unit)) | Features::aes,
             .lanes = unit == PlaneUnit::avx512 ? 64U : 32U,
+            .sets = sets,
             .timing = Timing::constant,
-            .cost = 1500,
+            .cost = 1100 + (400 * sets),
             .schedule = &schedule_of<Context>,
             .encrypt = both_directions,
             .decrypt = both_directions};

@@ -5,7 +5,7 @@
 
 namespace lanecrypt::sm4 {
 
-extern "C" BatchFunction lanecrypt_sm4_avx512, lanecrypt_sm4_vaes, lanecrypt_sm4_aesni;
+extern "C" BatchFunction lanecrypt_sm4_avx512, lanecrypt_sm4_gfni, lanecrypt_sm4_vaes, lanecrypt_sm4_aesni;
 
 namespace {
 
@@ -13,7 +13,8 @@ constexpr libcrypto::Algorithm algorithm{.name = "SM4"};
 
 constexpr std::array kernels{
 #if LANECRYPT_ASM
-    plane_kernel<Planes>("sm4-avx512", PlaneUnit::avx512, lanecrypt_sm4_avx512),
+    plane_kernel<Planes>("sm4-avx512", PlaneUnit::avx512, lanecrypt_sm4_avx512, 2),
+    plane_kernel<Planes>("sm4-gfni", PlaneUnit::gfni, lanecrypt_sm4_gfni),
     plane_kernel<Planes>("sm4-vaes", PlaneUnit::vaes, lanecrypt_sm4_vaes),
     plane_kernel<Planes>("sm4-aesni", PlaneUnit::aesni, lanecrypt_sm4_aesni),
 #endif
