@@ -1,5 +1,5 @@
 ; One spelling for four vector widths. After `use_vectors ISA`, m0, m1, ... are its registers and
-; WIDTH is their size in bytes.
+; WIDTH is their size in bytes. avx512vl is AVX-512's instructions and registers at 256 bits.
 
 %macro use_vectors 1
     %xdefine ISA %1
@@ -9,6 +9,8 @@
         name_registers xmm, 16, 16
     %elifidn %1, avx2
         name_registers ymm, 16, 32
+    %elifidn %1, avx512vl
+        name_registers ymm, 32, 32
     %else
         name_registers zmm, 32, 64
     %endif
@@ -30,7 +32,7 @@
         movq        %1, %2
     %elif WIDTH == 16
         movdqu      %1, %2
-    %elif WIDTH == 32
+    %elif REGISTERS == 16
         vmovdqu     %1, %2
     %else
         vmovdqu64   %1, %2
@@ -51,7 +53,7 @@
 
 ; The bitwise operations, whose names differ in AVX-512.
 %macro logic 4
-    %if WIDTH == 64
+    %if REGISTERS == 32
         v%1d    %2, %3, %4
     %else
         op      %1, %2, %3, %4
@@ -138,7 +140,7 @@
             vpxord  xmm%[%%i], xmm%[%%i], xmm%[%%i]
             %assign %%i %%i + 1
         %endrep
-        %if WIDTH == 64
+        %if REGISTERS == 32
             %assign %%i 1
             %rep 7
                 kxorq   k%[%%i], k%[%%i], k%[%%i]

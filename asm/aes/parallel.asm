@@ -77,8 +77,8 @@ reversed:       db 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0
     xor     at, at
 %endmacro
 
-; rounds enc|dec: all but the first key's addition. The middle rounds are odd in number.
-%macro rounds 1
+; middle_rounds enc|dec: they are odd in number. Leaves the last key in `key`.
+%macro middle_rounds 1
     broadcast128 key, [context + 16]
     each_set keyed, aes%1
     lea     round, [context + 32]
@@ -91,6 +91,10 @@ reversed:       db 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0
     cmp     round, last_key
     jne     %%pair
     broadcast128 key, [last_key]
+%endmacro
+
+%macro rounds 1
+    middle_rounds %1
     each_set keyed, aes%{1}last
 %endmacro
 
@@ -149,15 +153,30 @@ kernel sse2
 batch_function enc
 batch_function dec
 
-; The first key joins the plaintext before the chain does, off the critical path.
+; The next block and the first key join the last key, so that the chain passes through AES instructions alone.
+%define ahead m1
+%define result m2
+
 function aes_chain
     start
     move    m0, [state]
-.batch:
-    move    spare, [input + at]
-    pxor    spare, [context]
-    pxor    m0, spare
-    rounds  enc
-    store_and_repeat
+    move    ahead, [input]
+    pxor    ahead, [context]
+    pxor    m0, ahead
+.block:
+    middle_rounds enc
+    dec     count
+    jz      .last
+    move    ahead, [input + at + WIDTH]
+    pxor    ahead, [context]
+    pxor    key, ahead
+    aesenclast m0, key
+    op      pxor, result, m0, ahead
+    move    [output + at], result
+    add     at, WIDTH
+    jmp     .block
+.last:
+    aesenclast m0, key
+    move    [output + at], m0
     move    [state], m0
 end_vector_function

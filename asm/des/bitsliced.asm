@@ -29,7 +29,6 @@
 %define read(slot)          [read_half + slot * WIDTH]
 %define written(slot)       [written_half + slot * WIDTH]
 %define spill(index)        [context + SPILLS + index * WIDTH]
-%define every_lane_mask(i)  [masks + 4 * i]{1to16}
 
 %macro load_mask 2
     %if WIDTH == 8
@@ -174,4 +173,11 @@ end_vector_function
 kernel mmx
 kernel sse2
 kernel avx2
+
+%define every_lane_mask(i) [masks + 4 * i]{1to16}
 kernel avx512
+
+; Half the lanes in less time, where narrower vectors have more ports. It serves a batch that isn't full.
+%define every_lane_mask(i) [masks + 4 * i]{1to8}
+%define avx512vl_round avx512_round
+kernel avx512vl

@@ -22,7 +22,7 @@ stage_bytes_32: db 4, 5, 6, 7, 0, 1, 2, 3, 12, 13, 14, 15, 8, 9, 10, 11
 %macro prepare_stage 2
     %assign %%register GROUP + %2
     %xdefine stage_constant_%1 m%[%%register]
-    %if WIDTH == 64 && %1 >= 8
+    %if REGISTERS == 32 && %1 >= 8
         %assign %%lower 1 + 2 * %2
         %assign %%upper 2 + 2 * %2
         %xdefine lower_bytes_%1 k%[%%lower]
@@ -38,11 +38,11 @@ stage_bytes_32: db 4, 5, 6, 7, 0, 1, 2, 3, 12, 13, 14, 15, 8, 9, 10, 11
 
 ; swap_bits N, a, b
 %macro swap_bits 3
-    %if WIDTH == 64 && %1 >= 8
+    %if REGISTERS == 32 && %1 >= 8
         move    spare, %2
         vpshufb %2{upper_bytes_%1}, %3, stage_constant_%1
         vpshufb %3{lower_bytes_%1}, spare, stage_constant_%1
-    %elif WIDTH == 64
+    %elif REGISTERS == 32
         vpsrlq  spare, %2, %1
         vpsllq  m12, %3, %1
         vpternlogq %3, spare, stage_constant_%1, 0xd8

@@ -9,7 +9,7 @@
 namespace lanecrypt::des {
 
 extern "C" {
-BatchFunction lanecrypt_des_bitsliced_avx512, lanecrypt_des_bitsliced_avx2;
+BatchFunction lanecrypt_des_bitsliced_avx512, lanecrypt_des_bitsliced_avx512vl, lanecrypt_des_bitsliced_avx2;
 BatchFunction lanecrypt_des_bitsliced_sse2, lanecrypt_des_bitsliced_mmx;
 ChainFunction lanecrypt_des_rotating_chain, lanecrypt_des_table_chain;
 }
@@ -39,10 +39,12 @@ template <const Variant& Kind>
 inline constexpr std::array kernels{
 #if LANECRYPT_ASM
     Rows<Kind>::bitsliced("des-bitsliced-avx512", Features::avx512, 512, 2500, lanecrypt_des_bitsliced_avx512),
+    Rows<Kind>::bitsliced("des-bitsliced-avx512vl", Features::avx512, 256, 1900, lanecrypt_des_bitsliced_avx512vl),
     Rows<Kind>::bitsliced("des-bitsliced-avx2", Features::avx2, 256, 3200, lanecrypt_des_bitsliced_avx2),
     Rows<Kind>::bitsliced("des-bitsliced-sse2", Features::sse2, 128, 3600, lanecrypt_des_bitsliced_sse2),
     Rows<Kind>::bitsliced("des-bitsliced-mmx", Features::mmx, 64, 4500, lanecrypt_des_bitsliced_mmx),
-    // Tables chain faster than rotations on the CPUs measured, so the second is for those who ask for constant time.
+    // Tables chain at least as fast as rotations on the CPUs measured, so the second is for those who ask for constant
+    // time.
     Rows<Kind>::template table<lanecrypt_des_table_chain>("des-table", Features::mmx, 180),
     chained_kernel<lanecrypt_des_rotating_chain>({.name = "des-rotating-avx512",
                                                   .needs = Features::avx512,

@@ -20,13 +20,16 @@ constexpr State armenian_shuffle{8, 11, 12, 15, 2, 1, 6, 5, 10, 9, 14, 13, 0, 7,
 
 // Four levels of 2-PHT on neighbours, with the shuffle between them.
 State diffuse(State x) {
+#pragma GCC unroll 16
     for (int level = 0; level < 4; ++level) {
         if (level > 0) {
             const State before = x;
+#pragma GCC unroll 16
             for (std::size_t j = 0; j < 16; ++j) {
                 x[j] = before[armenian_shuffle[j]];
             }
         }
+#pragma GCC unroll 16
         for (std::size_t j = 0; j < 16; j += 2) {
             x[j + 1] += x[j];
             x[j] += x[j + 1];
@@ -36,13 +39,16 @@ State diffuse(State x) {
 }
 
 State undo_diffuse(State x) {
+#pragma GCC unroll 16
     for (int level = 0; level < 4; ++level) {
         if (level > 0) {
             const State before = x;
+#pragma GCC unroll 16
             for (std::size_t j = 0; j < 16; ++j) {
                 x[armenian_shuffle[j]] = before[j];
             }
         }
+#pragma GCC unroll 16
         for (std::size_t j = 0; j < 16; j += 2) {
             x[j] -= x[j + 1];
             x[j + 1] -= x[j];
@@ -75,12 +81,14 @@ struct Subkeys {
 
     [[nodiscard, gnu::noinline]] State encrypt(State x) const {
         for (std::size_t n = 0; n < 2 * rounds; n += 2) {
+#pragma GCC unroll 16
             for (std::size_t j = 0; j < 16; ++j) {
                 const Byte keyed = add_key(j, x[j], K[n][j]);
                 x[j] = static_cast<Byte>(xor_comes_first(j) ? exp45[keyed] + K[n + 1][j] : log45[keyed] ^ K[n + 1][j]);
             }
             x = diffuse(x);
         }
+#pragma GCC unroll 16
         for (std::size_t j = 0; j < 16; ++j) {
             x[j] = add_key(j, x[j], K[2 * rounds][j]);
         }
@@ -88,11 +96,13 @@ struct Subkeys {
     }
 
     [[nodiscard, gnu::noinline]] State decrypt(State x) const {
+#pragma GCC unroll 16
         for (std::size_t j = 0; j < 16; ++j) {
             x[j] = remove_key(j, x[j], K[2 * rounds][j]);
         }
         for (std::size_t n = 2 * rounds; n > 0; n -= 2) {
             x = undo_diffuse(x);
+#pragma GCC unroll 16
             for (std::size_t j = 0; j < 16; ++j) {
                 const Byte second = K[n - 1][j];
                 const Byte keyed = xor_comes_first(j) ? log45[static_cast<Byte>(x[j] - second)] : exp45[x[j] ^ second];
