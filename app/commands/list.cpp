@@ -10,7 +10,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
 #include <set>
 
 namespace lanecrypt::app {
@@ -36,6 +35,7 @@ Json as_json(Cap cap) {
         all["ciphers"].push_back({{"name", cipher->name},
                                   {"block_bits", cipher->is_stream() ? 0 : 8 * cipher->block_size},
                                   {"key_bytes", range_json(cipher->key_sizes)},
+                                  {"available", cipher->available()},
                                   {"standing", name_of(cipher->standing)},
                                   {"remark", cipher->remark},
                                   {"known_answers", cipher->evidence}});
@@ -47,7 +47,7 @@ Json as_json(Cap cap) {
                                       {"name", kernel.name},
                                       {"isa", name_of(kernel.needs)},
                                       {"lanes", kernel.lanes},
-                                      {"available", kernel.runs_under(cap)},
+                                      {"available", cipher->available() && kernel.runs_under(cap)},
                                       {"constant_time", is_constant_time(*cipher, kernel)},
                                       {"comparison_only", kernel.comparison_only}});
         }
@@ -61,11 +61,7 @@ Json as_json(Cap cap) {
 std::vector<const Cipher*> ciphers_under(Cap cap, bool sound) {
     std::vector<const Cipher*> chosen;
     for (const Cipher* cipher : all_ciphers()) {
-        const auto allowed = [&](const Kernel& kernel) {
-            return kernel.encrypt != nullptr && kernel.eligible_under(cap) && is_constant_time(*cipher, kernel);
-        };
-        if ((cipher->standing == Standing::sound) == sound &&
-            (!cap.constant_time || std::ranges::any_of(cipher->kernels, allowed))) {
+        if ((cipher->standing == Standing::sound) == sound && can_run(*cipher, cap)) {
             chosen.push_back(cipher);
         }
     }
@@ -127,11 +123,15 @@ std::string evidence_table() {
     return in_columns("<<", rows);
 }
 
-std::string remark_on(const Kernel& kernel, Cap cap) {
-    if (kernel.comparison_only) {
-        return "for comparison";
+std::string unavailable_ciphers() {
+    std::string lines;
+    for (const Cipher* cipher : all_ciphers()) {
+        if (!cipher->available()) {
+            lines +=
+                concat(cipher->name, " is unavailable: the installed ", cipher->library->name, " doesn't offer it\n");
+        }
     }
-    return kernel.runs_under(cap) && !kernel.eligible_under(cap) ? "slow on this CPU, so not chosen" : "";
+    return lines.empty() ? lines : lines + "\n";
 }
 
 // Ciphers of one family share their kernels, which are shown once.
@@ -143,8 +143,8 @@ std::string kernel_table(Cap cap) {
             const bool constant = is_constant_time(*cipher, kernel);
             if ((constant || !cap.constant_time) && shown.insert(kernel.name).second) {
                 rows.push_back({std::string(kernel.name), describe(kernel.needs), concat(kernel.lanes),
-                                kernel.runs_under(cap) ? "yes" : "no", constant ? "yes" : "no",
-                                remark_on(kernel, cap)});
+                                cipher->available() && kernel.runs_under(cap) ? "yes" : "no", constant ? "yes" : "no",
+                                kernel.comparison_only ? "for comparison" : ""});
             }
         }
     }
@@ -158,7 +158,7 @@ int run(const Invocation& call) {
         return 0;
     }
     print(concat("With no options, encrypt writes a sealed file under aes-256, which is the best choice.\n\n",
-                 for_new_data(cap), "\n", other_choices(), "\n", for_old_data(cap), "\n",
+                 for_new_data(cap), "\n", other_choices(), "\n", for_old_data(cap), "\n", unavailable_ciphers(),
                  call.has(setting::verbose) ? concat(evidence_table(), "\n", kernel_table(cap))
                                             : "-v adds the kernels, and each cipher's known answers.\n"));
     return 0;

@@ -19,7 +19,7 @@ bool may_time(const Cipher& cipher, const Kernel& kernel, Cap cap) {
 
 std::vector<CipherSpec> ciphers_to_time(const SchemeChoice& chosen, Cap cap) {
     if (chosen.mode == ModeSpec{ModeKind::gcm}) {
-        throw Error(Failure::usage, "gcm is libcrypto's own, and isn't timed here",
+        throw Error(Failure::usage, "gcm is a library's own, and isn't timed here",
                     "'openssl speed -evp aes-128-gcm' times it");
     }
     if (chosen.cipher) {
@@ -30,10 +30,7 @@ std::vector<CipherSpec> ciphers_to_time(const SchemeChoice& chosen, Cap cap) {
     for (const Cipher* cipher : all_ciphers()) {
         const bool has_mode =
             !cipher->is_stream() && chosen.mode && chosen.mode->feedback_bits <= 8 * cipher->block_size;
-        const auto allowed = [&](const Kernel& kernel) {
-            return !kernel.comparison_only && may_time(*cipher, kernel, cap);
-        };
-        if ((!chosen.mode || has_mode) && std::ranges::any_of(cipher->kernels, allowed)) {
+        if ((!chosen.mode || has_mode) && can_run(*cipher, cap)) {
             specs.push_back(CipherSpec::usual(*cipher));
         }
     }
