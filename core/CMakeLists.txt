@@ -9,7 +9,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
-pkg_check_modules(argon2 REQUIRED IMPORTED_TARGET libargon2)
 find_library(LANECRYPT_RHASH rhash REQUIRED)
 
 # Everything but the public interface. The program and the tests link it statically.
@@ -23,7 +22,7 @@ target_compile_definitions(lanecrypt_core PUBLIC LANECRYPT_ASM=$<BOOL:${LANECRYP
                                                  LANECRYPT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lanecrypt_core PUBLIC OpenSSL::Crypto PkgConfig::sodium PkgConfig::utf8proc ZLIB::ZLIB
                                             BZip2::BZip2 ${LANECRYPT_RHASH} Threads::Threads Iconv::Iconv
-                                            PkgConfig::isal PkgConfig::argon2)
+                                            PkgConfig::isal)
 target_link_libraries(lanecrypt_core PRIVATE fmt::fmt-header-only nlohmann_json::nlohmann_json)
 
 add_subdirectory(ciphers)

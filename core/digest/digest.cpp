@@ -130,6 +130,9 @@ std::span<const DigestAlgorithm> all_digests() { return algorithms; }
 
 std::vector<std::string> digest_names() { return names_in(algorithms); }
 
-const DigestAlgorithm& digest_named(std::string_view name) { return find_named(algorithms, "digest", name); }
+const DigestAlgorithm& digest_named(std::string_view name) {
+    // OpenSSL lists this one by its short name.
+    return find_named(algorithms, "digest", name == "rmd160" ? "ripemd160" : name);
+}
 
 } // namespace lanecrypt

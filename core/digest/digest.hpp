@@ -20,6 +20,14 @@ public:
     virtual void update(ByteView bytes) = 0;
     // Writes the algorithm's `size` bytes, and starts afresh.
     virtual void finish(Byte* out) = 0;
+
+    // `out` may be one of the parts.
+    void hash_into(Byte* out, std::initializer_list<ByteView> parts) {
+        for (const ByteView part : parts) {
+            update(part);
+        }
+        finish(out);
+    }
 };
 
 struct DigestAlgorithm {

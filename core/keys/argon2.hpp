@@ -1,4 +1,4 @@
-// Argon2id, version 1.3 with one lane from libsodium, and with several from libargon2.
+// Argon2id, version 1.3 with one lane from libsodium, and with several from libgcrypt.
 #pragma once
 
 #include "base/secret.hpp"
@@ -28,6 +28,7 @@ struct Argon2Lanes {
     std::uint32_t lanes;
 };
 
+// Up to 255 lanes, and from 16 to 64 bytes.
 Secret argon2id(ByteView passphrase, ByteView salt, Argon2Lanes cost, std::size_t size, ThreadBudget& threads);
 
 } // namespace lanecrypt

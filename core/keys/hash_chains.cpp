@@ -79,21 +79,6 @@ Secret sunjce_triple_des(ByteView passphrase, ByteView salt, std::uint32_t count
     return derived;
 }
 
-Secret pkcs12_kdf(const DigestAlgorithm& digest, ByteView passphrase, ByteView salt, std::uint32_t count, Pkcs12Use use,
-                  std::size_t size) {
-    const libcrypto::Owned<EVP_MD, EVP_MD_free> method(
-        EVP_MD_fetch(libcrypto::library(), digest.libcrypto_name, nullptr));
-    Bytes salt_copy(salt.begin(), salt.end());
-    Secret derived(size);
-    // libcrypto takes bytes that aren't UTF-8 for Latin-1, and a null pointer for no passphrase at all.
-    const int done = PKCS12_key_gen_utf8_ex(
-        passphrase.empty() ? "" : text_of(passphrase).data(), static_cast<int>(passphrase.size()), salt_copy.data(),
-        static_cast<int>(salt.size()), static_cast<int>(use), static_cast<int>(count), static_cast<int>(size),
-        derived.data(), method.get(), libcrypto::library(), nullptr);
-    libcrypto::require(done == 1, "the PKCS #12 derivation");
-    return derived;
-}
-
 Secret mcrypt_keygen(const DigestAlgorithm& digest, ByteView passphrase, ByteView salt, std::size_t size) {
     Secret derived(round_up(size, digest.size));
     const auto hash = digest.start();

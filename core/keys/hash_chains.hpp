@@ -1,8 +1,7 @@
 // The key derivations that other tools made by chaining a digest. Each is here only to read and write their files.
 #pragma once
 
-#include "base/secret.hpp"
-#include "digest/digest.hpp"
+#include "keys/pkcs12.hpp"
 
 #include <optional>
 
@@ -25,11 +24,6 @@ Secret pbkdf1(const DigestAlgorithm& digest, ByteView passphrase, ByteView salt,
 
 // Java's PBEWithMD5AndTripleDES: 24 key bytes and 8 IV bytes from an 8-byte salt.
 Secret sunjce_triple_des(ByteView passphrase, ByteView salt, std::uint32_t count);
-
-// PKCS #12 (RFC 7292, appendix B), with one of libcrypto's digests. The passphrase is UTF-8.
-enum class Pkcs12Use : std::uint8_t { key = 1, iv = 2, mac = 3 };
-Secret pkcs12_kdf(const DigestAlgorithm& digest, ByteView passphrase, ByteView salt, std::uint32_t count, Pkcs12Use use,
-                  std::size_t size);
 
 // mcrypt's own: appends H(salt, passphrase, the key so far).
 Secret mcrypt_keygen(const DigestAlgorithm& digest, ByteView passphrase, ByteView salt, std::size_t size);

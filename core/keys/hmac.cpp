@@ -38,8 +38,8 @@ Secret hkdf_sha256(ByteView secret, ByteView salt, ByteView info, std::size_t si
     return hkdf(digest_named("sha256"), secret, salt, info, size);
 }
 
-Secret pbkdf2(const DigestAlgorithm& digest, ByteView passphrase, ByteView salt, std::uint32_t count,
-              std::size_t size) {
+Secret libcrypto_pbkdf2(const DigestAlgorithm& digest, ByteView passphrase, ByteView salt, std::uint32_t count,
+                        std::size_t size) {
     int without_minimum_sizes = 1;
     return derive("PBKDF2", digest.libcrypto_name,
                   {octets(OSSL_KDF_PARAM_PASSWORD, passphrase), octets(OSSL_KDF_PARAM_SALT, salt),

@@ -116,6 +116,10 @@ Kdf Kdf::parse(std::string_view text, std::optional<std::uint32_t> usual_count) 
         kdf.digest =
             &digest_named(stem.substr(row->before.size(), stem.size() - row->before.size() - row->after->size()));
     }
+    if ((kdf.family == Family::pbkdf2 || kdf.family == Family::pkcs12) && !kdf.digest->in_libcrypto()) {
+        throw Refusal(Failure::usage, {kdf.stem(), " isn't available: libcrypto lacks that digest"},
+                      "use md5, ripemd160 or one of the SHA digests");
+    }
     return kdf;
 }
 

@@ -2,33 +2,13 @@
 
 #include "base/hex.hpp"
 #include "base/refusal.hpp"
+#include "codec/base64.hpp"
 #include "codec/unicode.hpp"
 
-#include <sodium.h>
-
-#include <algorithm>
 #include <array>
 
 namespace lanecrypt {
 namespace {
-
-// libsodium takes one alphabet and no stray padding, and in some versions a byte over 127 for a slash.
-Secret decode_secret_base64(Secret text) {
-    std::size_t size = 0;
-    for (const Byte letter : text.view()) {
-        const Byte standard = letter == '-' ? '+' : letter;
-        text.data()[size] = letter == '_' ? '/' : std::min<Byte>(standard, 127);
-        size += letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n' ? 0 : 1;
-    }
-    size = text_of(text.view().first(size)).find_last_not_of('=') + 1;
-    Secret key(size);
-    if (sodium_base642bin(key.data(), key.size(), reinterpret_cast<const char*>(text.data()), size, nullptr, &size,
-                          nullptr, sodium_base64_VARIANT_ORIGINAL_NO_PADDING) != 0) {
-        throw Error(Failure::usage, "the key is bad base64");
-    }
-    key.shrink(size);
-    return key;
-}
 
 Secret decode_key(ByteView written, KeyEncoding encoding) {
     if (encoding == KeyEncoding::raw) {
@@ -37,7 +17,7 @@ Secret decode_key(ByteView written, KeyEncoding encoding) {
     try {
         Secret text = decode_saved_text(written);
         return encoding == KeyEncoding::hex ? decode_secret_hex(text_of(text.view()), "the key")
-                                            : decode_secret_base64(std::move(text));
+                                            : decode_secret_base64(text.view());
     } catch (const Error& error) {
         throw Refusal(Failure::usage, error.what(),
                       {"correct it, or give ", setting::key_encoding, " hex, base64 or raw"});

@@ -48,6 +48,17 @@ constexpr auto digest_answers = std::to_array<DigestAnswer>({
     {"sha3-512", "NIST's examples for FIPS 202", "",
      "a69f73cca23a9ac5c8b567dc185a756e97c982164fe25859e0d1dcc1475c80a6"
      "15b2123af1f5f94c11e3e9402c3ac558f500199d95b6d3e301758586281dcd26"},
+    {"sha512-224", "NIST's examples for FIPS 180-4", "abc", "4634270f707b6a54daae7530460842e20e37ed265ceee9a43e8924aa"},
+    {"sha512-256", "NIST's examples for FIPS 180-4", "abc",
+     "53048e2681941ef99b2e29b76b4c7dabe4c2d0c634fc6d46e0e2f13107e7af23"},
+    {"blake2b512", "RFC 7693", "abc",
+     "ba80a53f981c4d0d6a2797b69f12f6e94c212f14685ac4b74b12bb6fdbffa2d1"
+     "7d87c5392aab792dc252d5de4533cc9518d38aa8dbf1925ab92386edd4009923"},
+    {"blake2s256", "RFC 7693", "abc", "508c5e8c327c14e2e1a72ba34eeb452f37458b209ed63a294d999b4c86675982"},
+    {"sm3", "GB/T 32905-2016", "abc", "66c7f0f462eeedd9d1f2d46bdc10e4e24167c4875cf2f7a2297da02b8f4ba8e0"},
+    {"whirlpool", "Whirlpool's ISO test vectors", "abc",
+     "4e2448a4c6f486bb16b6562c73b4020bf3043e3a731bce721ae1b303d97e6d4c"
+     "7181eebdb6c57e277d0e34957114cbd6c797fc9d95d8b582d225292076d4eef5"},
     {"ripemd128", "Botan's tests", alphabet, "fd2aa607f71dc8f510714922b371834e"},
     {"ripemd128", "Botan's tests", overlapping, "a1aa0689d0fafa2ddc22e88b49133a06"},
     {"ripemd160", "Botan's tests", "", "9c1185a5c5e9fc54612808977ee8f548b2258d31"},

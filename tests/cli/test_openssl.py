@@ -1,11 +1,13 @@
 """openssl enc files with their settings given, both ways against the installed openssl."""
 
 import base64
+import hashlib
 import re
 import shutil
 
 import pytest
 from conftest import KEY, listing, noise, refusal, run, write
+from cryptography.hazmat.primitives.keywrap import aes_key_wrap
 from foreign import (
     PASSPHRASE,
     converted,
@@ -52,6 +54,38 @@ def test_every_key_wrap_is_read_and_checked(cipher):
     assert "fails its check" in refused(flipped(theirs, -1), "-c", cipher, "--kdf", "evp-sha256")
 
 
+@pytest.mark.parametrize(
+    ("cipher", "stored"),
+    [
+        ("aes128-wrap", "2672d54f1257db8e63705fbcbaa7c8bcd72ba9cfea65edcad4010c33014501d5"),
+        ("aes192-wrap-pad", "1440f4262a2483efddc6d677a1e8c9bb35dc4e806047056d8a0f0ae092700703"),
+        ("aes256-wrap", "b070f91e09402f582a274ceadec69c346d79f85c00f2afa11c5f88be5c9c18c5"),
+        ("aes256-wrap-pad", "f110ec5e6994041185b9018f8760a4987b8354a32c49aa5c0ef6c66d2707be51"),
+        ("des3-wrap", "3afe052cd93bfdd4d2e411eb63df1c4afdaff79866d629e142b5fae205e8061ed42c22bf24efe2df"),
+    ],
+)
+def test_key_wraps_with_the_standard_iv_as_openssl_4_0_wrote_them(cipher, stored):
+    data = b"Salted__" + bytes.fromhex(stored)
+    done = decrypt(data)
+    assert done.stdout == bytes(range(16)) and f"-c {cipher} " in done.messages
+    assert decrypt(data, "-c", cipher).stdout == bytes(range(16))
+
+
+@pytest.mark.parametrize("piece", [4096, 6000])
+def test_a_long_key_wrap_is_in_pieces_or_whole(piece):
+    key, plain = hashlib.sha256(PASSPHRASE.encode() + bytes(8)).digest(), noise(6000)
+    wrapped = b"".join(aes_key_wrap(key, plain[at : at + piece]) for at in range(0, len(plain), piece))
+    assert decrypt(b"Salted__" + bytes(8) + wrapped, "--kdf", "evp-sha256").stdout == plain
+
+
+@needs("openssl")
+@pytest.mark.parametrize("derivation", [(), ("-pbkdf2",)], ids=len)
+@pytest.mark.parametrize("digest", ["sha384", "sha512-256", "blake2b512", "sm3"])
+def test_the_rarer_digests_are_found(digest, derivation):
+    done = decrypt(openssl("-aes-128-cbc", "-md", digest, *derivation, given=TEXT), "-c", "aes-128")
+    assert done.stdout == TEXT and digest in done.messages
+
+
 @needs("openssl")
 @pytest.mark.parametrize(
     ("kdf", "theirs"),
@@ -60,7 +94,12 @@ def test_every_key_wrap_is_read_and_checked(cipher):
         ("evp-sha1", "-md sha1"),
         ("evp-sha512", "-md sha512"),
         ("evp-ripemd160", "-md ripemd160"),
+        ("evp-rmd160", "-md rmd160"),
+        ("evp-whirlpool", "-md whirlpool"),
+        ("evp-blake2s256", "-md blake2s256"),
         ("pbkdf2-sha256", "-pbkdf2"),
+        ("pbkdf2-sha224:9", "-md sha224 -iter 9"),
+        ("pbkdf2-sha512-224:9", "-md sha512-224 -iter 9"),
         ("pbkdf2-md5:7", "-md md5 -iter 7"),
         ("pbkdf2-sha384:1234", "-md sha384 -iter 1234"),
     ],
@@ -76,7 +115,7 @@ def test_kdfs_go_both_ways(kdf, theirs):
 def test_the_default_is_aes_256_cbc_with_pbkdf2(size):
     plain = noise(size)
     assert openssl("-d", "-aes-256-cbc", "-pbkdf2", given=encrypt(plain, *FORMAT)) == plain
-    assert decrypt(openssl("-aes-256-cbc", "-pbkdf2", given=plain), *USUAL).stdout == plain
+    assert decrypt(openssl("-aes-256-cbc", "-pbkdf2", given=plain), *USUAL, "--accept-doubtful").stdout == plain
 
 
 @needs("openssl")
@@ -115,11 +154,46 @@ def test_base64_in_any_layout(width, ending):
     assert decrypt(lines, *USUAL).stdout == PLAIN
 
 
-def test_reading_says_once_that_nothing_is_checked():
-    for name in ("a.enc", "b.enc"):
-        write(name, encrypt(PLAIN, *FORMAT))
-    assert with_passphrase("decrypt", *USUAL, "a.enc", "b.enc").messages.count("no integrity check") == 1
+def test_only_verify_says_that_nothing_is_checked():
+    write("a.enc", encrypt(PLAIN, *FORMAT))
+    assert with_passphrase("decrypt", *USUAL, "a.enc").messages == ""
     assert "no integrity check" in with_passphrase("verify", "a.enc", status=1, runner=refusal)
+
+
+@pytest.mark.parametrize("cipher", ["aes-256-ctr", "rc4", "des-cbc", "des-ofb"])
+def test_a_wrong_passphrase_opens_nothing_whatever_luck_it_has(cipher):
+    """Of so many short files, dozens give text or valid padding."""
+    sizes = [8] * 600 if cipher == "des-cbc" else [1, 2, 3, 4, 5, 8] * 50
+    names = [write(f"{n}.enc", b"Salted__" + noise(8 + size, n)).name for n, size in enumerate(sizes)]
+    with_passphrase("decrypt", "-c", cipher, "--kdf", "evp-md5", *names, status=1)
+    assert listing() == sorted(names)
+
+
+@pytest.mark.parametrize(
+    ("plain", "words"), [(b"4711", "by luck"), (noise(500), "looks random")], ids=["short", "random"]
+)
+def test_what_a_wrong_passphrase_could_give_is_a_doubt(plain, words):
+    stated = ("-c", "aes-256-ctr", "--kdf", "evp-md5")
+    data = fixed(plain, *stated)
+    error = refused(data, *stated)
+    assert words in error and "--accept-doubtful" in error
+    assert decrypt(data, *stated, "--accept-doubtful").stdout == plain
+
+
+@pytest.mark.parametrize("cipher", ["des-cbc", "aes-256-cbc"])
+def test_padded_text_of_any_length_is_no_doubt(cipher):
+    stated = ("-c", cipher, "--kdf", "evp-md5")
+    for size in (0, 1, 7, 15):
+        assert decrypt(fixed(b"q~Z}8^x{`|J;w%V"[:size], *stated), *stated).stdout == b"q~Z}8^x{`|J;w%V"[:size]
+
+
+@pytest.mark.parametrize("cipher", ["aes-256-ctr", "aes-128-cfb", "rc4"])
+def test_one_salt_may_not_start_two_keystreams(cipher):
+    names = [write(name, TEXT) for name in "ab"]
+    options = ("encrypt", *FORMAT, "-c", cipher, "--salt", SALT, "--force", *names)
+    assert "--allow-iv-reuse" in with_passphrase(*options, status=None).messages
+    assert len(listing()) < 4
+    with_passphrase(*options, "--allow-iv-reuse")
 
 
 def test_a_wrong_passphrase_or_truncation_leaves_no_file():
@@ -139,7 +213,7 @@ def test_a_range():
     ("options", "words"),
     [
         ("--kdf scrypt", "pbkdf2-DIGEST:COUNT"),
-        ("--kdf evp-md5:3", "pbkdf2-DIGEST:COUNT"),
+        ("--kdf pbkdf1-md5:3", "pbkdf2-DIGEST:COUNT"),
         ("--kdf evp-sha265", "sha256"),
         ("--kdf pbkdf2-sha1:0", "iterations"),
         ("--kdf pbkdf2-md2:1", "isn't available"),
@@ -229,7 +303,8 @@ def test_a_short_salt_is_also_tried_as_openssl_fills_it():
         ("-c des -m ctr", "lacks des-ctr"),
         ("-c blowfish --key-size 56", "56 bytes"),
         ("-p iso7816", "lacks iso7816"),
-        ("--kdf evp-tiger", "lacks tiger"),
+        ("--kdf evp-tiger", "lacks evp-tiger"),
+        ("--kdf evp-md5:3", "lacks evp-md5:3"),
         ("-c rc2-40", "40-bit key"),
         ("-c rc4", "broken"),
     ],
@@ -238,12 +313,10 @@ def test_writing_warns_of_what_openssl_cannot_read_and_of_what_is_weak(options, 
     assert words in with_passphrase("encrypt", *FORMAT, *options.split(), given=TEXT).messages
 
 
-@pytest.mark.parametrize(
-    ("saved", "warns"), [(b"a\n", False), (b"a\r\n", True), (b"\xef\xbb\xbfa", True), (LINE, True)]
-)
-def test_writing_warns_of_a_passphrase_file_that_openssl_reads_otherwise(saved, warns):
-    done = run("encrypt", *FORMAT, "--passphrase-file", write("pass", saved), given=TEXT)
-    assert ("another passphrase" in done.messages) == warns
+@pytest.mark.parametrize("saved", [b"a\r\n", b"\xef\xbb\xbfa", "a\n".encode("utf-16"), LINE], ids=len)
+def test_writing_refuses_a_passphrase_file_that_openssl_reads_otherwise(saved):
+    error = refusal("encrypt", *FORMAT, "--passphrase-file", write("pass", saved), given=TEXT, status=2)
+    assert "another passphrase" in error
 
 
 @pytest.mark.parametrize(

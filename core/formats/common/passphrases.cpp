@@ -28,7 +28,7 @@ std::vector<Reading> readings_at(Keyring& keys, std::size_t index, Habits habits
         const ByteView whole = saved.empty() ? plain : saved;
         const ByteView line = whole.first(std::min(whole.size(), text_of(whole).find('\0')));
         const char* const marked =
-            byte_order_mark(line).size > 0 ? "with its file's byte-order mark" : "with a CR after it";
+            text_of(line).starts_with(text_of(plain)) ? "with a CR after it" : "with its file's byte-order mark";
         add(line, line.size() < whole.size() ? "up to its first zero byte" : marked);
         if (text_of(line).ends_with('\r')) {
             add(line.first(line.size() - 1), marked);
@@ -167,14 +167,15 @@ bool try_rounds(const Job& job, const Lock& lock, std::span<const Round> rounds,
 
 bool try_passphrases(const Job& job, const Lock& lock, std::span<const Round> rounds) {
     Keyring& keys = job.keys;
-    keys.passphrase(lock.user, lock.name);
+    const std::string_view name = lock.name.empty() ? job.name : lock.name;
+    keys.passphrase(lock.user, name);
     const Recent<std::size_t>& fitted = keys.fitted(Kind::passphrase);
     const std::size_t likely = fitted.all().size();
     const std::vector<std::size_t> order = fitted.order(keys.count(Kind::passphrase));
     if (try_rounds(job, lock, rounds, std::span(order).first(likely), std::span(order).subspan(likely))) {
         return true;
     }
-    while (lock.may_ask_again && keys.ask_again(lock.name)) {
+    while (lock.may_ask_again && keys.ask_again(name)) {
         const std::size_t typed = keys.count(Kind::passphrase) - 1;
         if (try_rounds(job, lock, rounds, {}, {&typed, 1})) {
             return true;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace lanecrypt::openssl {
 namespace {
@@ -117,9 +118,14 @@ std::vector<Family> families_for(const Stated& stated) {
     return families;
 }
 
-std::vector<Kdf> kdfs_named(std::initializer_list<std::string_view> names) {
+// Those that this system's libcrypto has. A count of 1 is EVP_BytesToKey.
+std::vector<Kdf> kdfs_of(std::uint32_t count, std::initializer_list<std::string_view> digests) {
     std::vector<Kdf> kdfs;
-    std::ranges::transform(names, std::back_inserter(kdfs), Kdf::parse);
+    for (const std::string_view name : digests) {
+        if (const DigestAlgorithm& digest = digest_named(name); digest.available()) {
+            kdfs.push_back({count == 1 ? Kdf::Family::evp : Kdf::Family::pbkdf2, &digest, count});
+        }
+    }
     return kdfs;
 }
 
@@ -127,31 +133,17 @@ std::vector<std::vector<Kdf>> stages_for(const std::optional<Kdf>& given) {
     if (given) {
         return {{*given}};
     }
-    return {kdfs_named({"evp-sha256", "evp-md5"}),
-            kdfs_named({"pbkdf2-sha256:10000"}),
-            kdfs_named({"evp-sha1", "evp-sha512"}),
-            kdfs_named({"pbkdf2-sha256:1000", "pbkdf2-sha512:1000", "pbkdf2-sha1:1000", "pbkdf2-md5:1000"}),
-            kdfs_named({"pbkdf2-sha512:10000", "pbkdf2-sha1:10000", "pbkdf2-md5:10000"}),
-            kdfs_named({"pbkdf2-sha256:100000", "pbkdf2-sha512:100000"}),
-            kdfs_named({"pbkdf2-sha1:100000", "pbkdf2-md5:100000"})};
-}
-
-} // namespace
-
-Candidates Candidates::of(const Stated& stated) {
-    if (stated.wrap != nullptr) {
-        return {{}, {stated.wrap, 1}, stages_for(stated.kdf)};
-    }
-    const SchemeChoice& choice = stated.choice;
-    const bool narrowed = choice.cipher || choice.mode || choice.padding || stated.key_size || stated.iv;
-    Candidates candidates{families_for(stated), all_key_wraps().first(narrowed ? 0 : all_key_wraps().size()),
-                          stages_for(stated.kdf)};
-    if (candidates.families.empty()) {
-        // That finds what is wrong with the settings, where it can.
-        const Recipe recipe = stated.with_defaults();
-        candidates.families = {{recipe}};
-    }
-    return candidates;
+    std::vector stages{kdfs_of(1, {"sha256", "md5"}),
+                       kdfs_of(usual_count, {"sha256"}),
+                       kdfs_of(1, {"sha1", "sha512"}),
+                       kdfs_of(1000, {"sha256", "sha512", "sha1", "md5"}),
+                       kdfs_of(usual_count, {"sha512", "sha1", "md5"}),
+                       kdfs_of(1, {"sha384", "sha512-256", "blake2b512", "sm3"}),
+                       kdfs_of(100000, {"sha256", "sha512"}),
+                       kdfs_of(100000, {"sha1", "md5"}),
+                       kdfs_of(usual_count, {"sha384", "sha512-256", "blake2b512", "sm3"})};
+    std::erase_if(stages, [](const std::vector<Kdf>& stage) { return stage.empty(); });
+    return stages;
 }
 
 Rarity rarity_of(const Recipe& recipe) {
@@ -164,7 +156,58 @@ Rarity rarity_of(const Recipe& recipe) {
     return common ? Rarity::common : Rarity::rare;
 }
 
-bool is_a_default(const Kdf& kdf) { return is_listed(kdf.name(), "evp-sha256 evp-md5 pbkdf2-sha256:10000", " "); }
+std::vector<const KeyWrap*> wraps_for(const Stated& stated) {
+    const SchemeChoice& choice = stated.choice;
+    const bool narrowed = choice.cipher || choice.mode || choice.padding || stated.key_size || stated.iv;
+    std::vector<const KeyWrap*> wraps;
+    for (const KeyWrap& wrap : all_key_wraps()) {
+        if (stated.wrap != nullptr ? &wrap == stated.wrap : !narrowed) {
+            wraps.push_back(&wrap);
+        }
+    }
+    return wraps;
+}
+
+} // namespace
+
+Candidates Candidates::of(const Stated& stated) {
+    Candidates all{stated.wrap != nullptr ? std::vector<Family>{} : families_for(stated), wraps_for(stated),
+                   stages_for(stated.kdf)};
+    if (all.families.empty() && stated.wrap == nullptr) {
+        // That finds what is wrong with the settings, where it can.
+        const Recipe recipe = stated.with_defaults();
+        all.families = {{recipe}};
+    }
+    for (const KeyWrap* const wrap : all.wraps) {
+        all.longest = std::max(all.longest, wrap->key_size + wrap->iv_size);
+    }
+    for (const Family& family : all.families) {
+        auto& rarities = all.rarities.emplace_back();
+        for (const Recipe& recipe : family) {
+            ++all.recipes.at(static_cast<std::size_t>(rarities.emplace_back(rarity_of(recipe))));
+            all.longest = std::max(all.longest, recipe.derived_size());
+        }
+    }
+    for (const std::vector<Kdf>& stage : all.stages) {
+        all.kdfs += stage.size();
+        all.usual_kdfs += stated.kdf ? 1 : static_cast<std::size_t>(std::ranges::count_if(stage, is_a_default));
+    }
+    return all;
+}
+
+// Each of the two usual rarities gets a quarter of the chance, and the rest half. Most passphrases have two readings.
+double Candidates::bits_to_name(Rarity rarity, bool usual) const {
+    const std::size_t among_all = 4 * size();
+    const std::size_t among_usual = 4 * recipes.at(static_cast<std::size_t>(rarity)) * usual_kdfs;
+    return std::log2(
+        static_cast<double>(usual && rarity != Rarity::rare ? std::min(among_usual, among_all) : among_all));
+}
+
+bool is_a_default(const Kdf& kdf) {
+    const std::string_view digest = kdf.digest->name;
+    return kdf.family == Kdf::Family::evp ? kdf.count == 1 && (digest == "sha256" || digest == "md5")
+                                          : kdf.count == usual_count && digest == "sha256";
+}
 
 std::string lacking_in_openssl(const Recipe& recipe, const Kdf& kdf) {
     const Scheme& scheme = recipe.scheme;
@@ -179,7 +222,8 @@ std::string lacking_in_openssl(const Recipe& recipe, const Kdf& kdf) {
     if (scheme.padding != Padding::none && (scheme.padding != Padding::pkcs5 || !scheme.mode.needs_whole_blocks())) {
         return concat(name_of(scheme.padding), " padding in ", scheme.mode.name());
     }
-    return kdf.digest->libcrypto_name == nullptr && kdf.digest->name != "md4" ? std::string(kdf.digest->name) : "";
+    const bool has_digest = kdf.digest->libcrypto_name != nullptr || is_listed(kdf.digest->name, "md4 whirlpool", " ");
+    return has_digest && (kdf.family == Kdf::Family::pbkdf2 || kdf.count == 1) ? "" : kdf.name();
 }
 
 } // namespace lanecrypt::openssl

@@ -12,14 +12,21 @@ using Family = std::vector<Recipe>;
 
 struct Candidates {
     std::vector<Family> families; // the commonest first
-    std::span<const KeyWrap> wraps;
+    std::vector<const KeyWrap*> wraps;
     // The cheapest and commonest first, so that a common file never pays for the slow derivations.
     std::vector<std::vector<Kdf>> stages;
+    std::vector<std::vector<Rarity>> rarities{}; // of each family's recipes
+    std::array<std::size_t, 3> recipes{};        // of each rarity
+    std::size_t kdfs = 0;
+    std::size_t usual_kdfs = 0; // stated, or openssl's defaults
+    std::size_t longest = 0;    // of key and IV
 
     static Candidates of(const Stated& stated);
+    [[nodiscard]] std::size_t size() const { return (recipes[0] + recipes[1] + recipes[2]) * kdfs; }
+    // `usual` is for a usual KDF, and the plain reading of the passphrase.
+    [[nodiscard]] double bits_to_name(Rarity rarity, bool usual) const;
 };
 
-Rarity rarity_of(const Recipe& recipe);
 bool is_a_default(const Kdf& kdf);
 
 // What openssl enc lacks of these settings. Empty if it has them all.

@@ -31,33 +31,47 @@ const KeyWrap* find_key_wrap(std::string_view name) {
     return found == key_wraps.end() ? nullptr : found;
 }
 
-std::optional<Secret> KeyWrap::unwrap(ByteView derived, ByteView ciphertext) const {
-    const ByteView piece = ciphertext.first(std::min(ciphertext.size(), piece_size + overhead));
+std::optional<Secret> KeyWrap::unwrap(ByteView derived, ByteView piece) const {
     if (piece.size() <= overhead || piece.size() % 8 != 0) {
         return std::nullopt;
     }
     const libcrypto::Owned<EVP_CIPHER, EVP_CIPHER_free> method(
         EVP_CIPHER_fetch(libcrypto::library(), libcrypto_name, nullptr));
-    const libcrypto::Owned<EVP_CIPHER_CTX, EVP_CIPHER_CTX_free> context(EVP_CIPHER_CTX_new());
-    const Byte* const iv = iv_size > 0 ? &derived[key_size] : nullptr;
-    libcrypto::require(method && context &&
-                           EVP_DecryptInit_ex2(context.get(), method.get(), derived.data(), iv, nullptr) == 1,
-                       libcrypto_name);
     Secret plain(piece.size() + overhead);
-    int size = 0;
-    if (EVP_DecryptUpdate(context.get(), plain.data(), &size, piece.data(), static_cast<int>(piece.size())) != 1 ||
-        size <= 0) {
-        ERR_clear_error();
-        return std::nullopt;
+    // Before 3.2, openssl enc derived an IV. Since then it takes the wrap's standard one.
+    for (const Byte* const iv : {derived.subspan(key_size).data(), static_cast<const Byte*>(nullptr)}) {
+        if (!method || (iv != nullptr && iv_size == 0)) {
+            continue;
+        }
+        const libcrypto::Owned<EVP_CIPHER_CTX, EVP_CIPHER_CTX_free> context(EVP_CIPHER_CTX_new());
+        libcrypto::require(context &&
+                               EVP_DecryptInit_ex2(context.get(), method.get(), derived.data(), iv, nullptr) == 1,
+                           libcrypto_name);
+        int size = 0;
+        if (EVP_DecryptUpdate(context.get(), plain.data(), &size, piece.data(), static_cast<int>(piece.size())) == 1 &&
+            size > 0) {
+            plain.shrink(static_cast<std::size_t>(size));
+            return plain;
+        }
     }
-    plain.shrink(static_cast<std::size_t>(size));
-    return plain;
+    ERR_clear_error();
+    return std::nullopt;
+}
+
+std::size_t KeyWrap::first_piece(ByteView derived, ByteView ciphertext) const {
+    const std::size_t size = ciphertext.size();
+    if (size <= longest_whole && unwrap(derived, ciphertext)) {
+        return size;
+    }
+    const std::size_t piece = piece_size + overhead;
+    return size > piece && unwrap(derived, ciphertext.first(piece)) ? piece : 0;
 }
 
 void KeyWrap::unwrap_all(ByteView derived, Reader& input, Sink& output, const Job& job) const {
     job.found.cipher = name;
+    const std::size_t piece = first_piece(derived, input.peek(longest_whole + 1));
     for (std::uint64_t done = 0; !input.peek(1).empty(); done += piece_size) {
-        const auto plain = unwrap(derived, input.take(piece_size + overhead));
+        const auto plain = unwrap(derived, input.take(piece));
         if (!plain) {
             throw Error(Failure::data, concat("the key wrap fails its check after ", counted(done, "byte")),
                         "it is damaged or truncated");

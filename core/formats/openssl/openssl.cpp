@@ -1,19 +1,18 @@
 #include "formats/openssl/openssl.hpp"
 
 #include "base/hex.hpp"
-#include "formats/common/sample.hpp"
 #include "formats/common/weakness.hpp"
 #include "formats/openssl/salting.hpp"
 #include "formats/openssl/search.hpp"
+#include "formats/openssl/stated_key.hpp"
 
 #include <algorithm>
 
 namespace lanecrypt::openssl {
 namespace {
 
-constexpr std::string_view subject = "the openssl format";
-// -pass file: reads up to 1,023 bytes of a line, and -kfile up to 127.
-constexpr Habits habits{.keeps_line = true, .cuts = {1023, 127}};
+constexpr std::string_view subject = lock.user;
+constexpr std::string_view default_kdf = "pbkdf2-sha256:10000";
 
 constexpr std::array own_settings{&setting::kdf,     &setting::salt,      &setting::salt_text, &salt_size,
                                   &no_salt,          &setting::no_header, &setting::key_size,  &setting::iv,
@@ -26,21 +25,11 @@ void warn_of_salt(const Job& job, const Salting& salting, const Kdf& kdf) {
     if (salting.size == 0 || salting.size == Salting::usual_size) {
         return;
     }
-    job.notes.warn_once(kdf.pbkdf2_count > 0 && salting.size <= longest_saltlen
+    job.notes.warn_once(kdf.family == Kdf::Family::pbkdf2 && salting.size <= longest_saltlen
                             ? concat("openssl enc reads this only from version 3.2, and with -saltlen ", salting.size)
                             : concat("openssl enc can't read this: its salt is 8 bytes, or with PBKDF2 and -saltlen up "
                                      "to 16, and this one is ",
                                      salting.size));
-}
-
-void warn_of_passphrase(const Job& job) {
-    const ByteView used = job.keys.passphrase(subject);
-    const ByteView saved = job.keys.all(Keyring::Kind::passphrase).back()->saved.view();
-    const ByteView theirs = saved.first(std::min({saved.size(), text_of(saved).find('\0'), habits.cuts[0]}));
-    if (!saved.empty() && !equal_in_constant_time(theirs, used)) {
-        job.notes.warn_once("openssl enc -pass file: would read another passphrase from this file: it keeps a CR and a "
-                            "byte-order mark, and stops at a zero byte or after 1,023 bytes");
-    }
 }
 
 Encrypter encrypter(const Settings& settings, Keyring& keys) {
@@ -55,18 +44,19 @@ Encrypter encrypter(const Settings& settings, Keyring& keys) {
         throw Refusal(Failure::usage, {subject, " needs a passphrase, not a key"},
                       {"what openssl enc writes under a key is raw data: use ", setting::raw});
     }
-    const Kdf kdf = stated.kdf.value_or(Kdf::parse("pbkdf2-sha256:10000"));
+    const Kdf kdf = stated.kdf.value_or(Kdf::parse(default_kdf));
+    if (!stated.trailing_cr) {
+        check_read_alike(keys, "openssl enc -pass file:", lock.habits);
+    }
     const bool has_header = !settings.has(no_salt) && !settings.has(setting::no_header);
     return [=, lacking = lacking_in_openssl(recipe, kdf)](Sink& output, const Job& job) {
         const Bytes salt = salting.fixed.value_or(random_bytes(salting.size));
-        const Secret derived = kdf.derive(job.keys.passphrase(subject), salt, recipe.derived_size());
+        const Secret passphrase = stated.as_taken(job.keys.passphrase(subject, job.name));
+        const Secret derived = kdf.derive(passphrase.view(), salt, recipe.derived_size(), 0, job.cap);
         if (!lacking.empty()) {
             job.notes.warn_once({"openssl enc lacks ", lacking, ", so this is for other programs"});
         }
         warn_of_salt(job, salting, kdf);
-        if (!kdf.trailing_cr) {
-            warn_of_passphrase(job);
-        }
         if (salting.fixed) {
             check_shared_start(job, recipe.scheme);
         }
@@ -78,9 +68,7 @@ Encrypter encrypter(const Settings& settings, Keyring& keys) {
     };
 }
 
-// The key and IV are those that openssl enc -p prints. The salt is then of no use.
-Decrypter decrypter_by_key(const Settings& settings, ByteView key) {
-    const Salting salting = Salting::of(settings);
+Scheme scheme_for_key(const Settings& settings, ByteView key) {
     Stated stated = Stated::of(settings, key.size());
     if (!stated.choice.cipher || stated.kdf) {
         throw Refusal(Failure::usage,
@@ -96,15 +84,34 @@ Decrypter decrypter_by_key(const Settings& settings, ByteView key) {
         throw Refusal(Failure::usage, "an openssl file doesn't hold its IV",
                       {"give ", setting::iv, " HEX too; openssl prints it with the key"});
     }
-    const ByteRange range = ByteRange::of(settings);
-    range.check(scheme);
-    return [=, iv = stated.iv.value_or(Bytes{})](Reader& input, Sink& output, const Job& job) {
+    ByteRange::of(settings).check(scheme);
+    return scheme;
+}
+
+// The key and IV are those that openssl enc -p prints. The salt is then of no use.
+Decrypter decrypter_by_key(const Settings& settings, Keyring& keys) {
+    std::map<std::size_t, Scheme> schemes; // by the size of the key
+    for (const Keyring::Entry* const key : keys.all(Keyring::Kind::key)) {
+        schemes.emplace(key->bytes.size(), scheme_for_key(settings, key->bytes.view()));
+    }
+    return [schemes, salting = Salting::of(settings), iv = fixed_iv(settings).value_or(Bytes{}),
+            range = ByteRange::of(settings),
+            padding_stated = settings.has(setting::padding)](Reader& input, Sink& output, const Job& job) {
         job.require_no_check(subject);
         if (recognise({input.peek(magic.size())})) {
             std::ignore = salting.read(input);
         }
-        decrypt_judged({scheme, key, iv}, input, output, job, range,
-                       {.padding_stated = stated.choice.padding.has_value()});
+        const double choice_bits = bits_to_choose(job.keys, Keyring::Kind::key);
+        std::optional<Keying> keying;
+        if (!try_keys(job, subject, [&](ByteView key) {
+                keying = {schemes.at(key.size()), key, iv};
+                const ByteView start = choice_bits > 0 ? Sample::peek(input) : ByteView{};
+                return choice_bits == 0 ||
+                       is_clear(Sample(start).judge(*keying, job.cap), keying->scheme, start.size(), choice_bits);
+            })) {
+            throw Error(Failure::data, "wrong key, it seems: none of them clearly fits", "give the one key alone");
+        }
+        decrypt_judged(*keying, input, output, job, range, {.padding_stated = padding_stated});
     };
 }
 
@@ -123,43 +130,30 @@ public:
 
     void operator()(Reader& input, Sink& output, const Job& job) const {
         job.require_no_check(subject);
-        const Bytes salt = salting_.read(input);
+        std::vector<Bytes> salts{salting_.read(input)};
+        if (const auto other = salting_.filled_or_cut(); other && salts.front() != *other) {
+            salts.push_back(*other);
+        }
         read_up_to_damage(input, job, [&](Reader& ciphertext) {
-            if (recipe_ && stated_.kdf) {
-                decrypt_as_stated(*recipe_, *stated_.kdf, salt, ciphertext, output, job);
+            const Subject file{stated_, salts, Sample::peek(ciphertext), job};
+            if (finder_) {
+                decrypt_as_found(finder_->find(file), ciphertext, output, job);
             } else {
-                decrypt_as_found(salt, ciphertext, output, job);
+                decrypt_as_stated(stated_key(file, *recipe_), ciphertext, output, job);
             }
         });
     }
 
 private:
-    [[nodiscard]] std::vector<Attempt> attempts_with(const Bytes& salt, const Job& job) const {
-        std::vector<Attempt> attempts;
-        for (Reading& reading : readings_of(job.keys, subject, habits)) {
-            attempts.push_back({std::move(reading), salt});
-        }
-        if (const auto other = salting_.filled_or_cut(); other && salt != *other) {
-            Secret plain(attempts.front().reading.bytes.view());
-            attempts.push_back(
-                {{std::move(plain), "with the salt filled or cut to 8 bytes, as openssl enc -S does"}, *other});
-        }
-        return attempts;
-    }
-
-    void decrypt_as_stated(const Recipe& recipe, const Kdf& kdf, const Bytes& salt, Reader& input, Sink& output,
-                           const Job& job) const {
-        const auto attempts = attempts_with(salt, job);
-        const Secret derived = best_derivation(recipe, kdf, stated_.iv, Sample::peek(input), attempts, job);
-        decrypt_judged(recipe.keying(derived.view(), stated_.iv), input, output, job, range_,
+    void decrypt_as_stated(const Secret& derived, Reader& input, Sink& output, const Job& job) const {
+        decrypt_judged(recipe_->keying(derived.view(), stated_.iv), input, output, job, range_,
                        {"a wrong passphrase, cipher or KDF",
                         {"check the passphrase, or leave out ", Brief{setting::cipher}, " and ", setting::kdf,
                          " to search for the settings"},
                         stated_.choice.padding.has_value()});
     }
 
-    void decrypt_as_found(const Bytes& salt, Reader& input, Sink& output, const Job& job) const {
-        const Fit fit = finder_->find(Sample::peek(input), [&] { return attempts_with(salt, job); }, job);
+    void decrypt_as_found(const Fit& fit, Reader& input, Sink& output, const Job& job) const {
         if (const auto* const recipe = std::get_if<Recipe>(&fit.cipher)) {
             decrypt_judged(recipe->keying(fit.derived.view(), stated_.iv), input, output, job, range_,
                            {.padding_stated = stated_.choice.padding.has_value(), .key_proven = true});
@@ -177,7 +171,8 @@ private:
 };
 
 Decrypter decrypter(const Settings& settings, Keyring& keys) {
-    return keys.holds_key() ? decrypter_by_key(settings, keys.key(subject)) : PassphraseDecrypter(settings);
+    return keys.holds_key() && !keys.holds(Keyring::Kind::passphrase) ? decrypter_by_key(settings, keys)
+                                                                      : PassphraseDecrypter(settings);
 }
 
 // Left open, these would be searched for, and a search may refuse plaintext that looks random.
@@ -186,7 +181,7 @@ void reading_back(Settings& written, Keyring& /*keys*/) {
         written.add(setting::cipher, "aes-256");
     }
     if (!written.has(setting::kdf)) {
-        written.add(setting::kdf, "pbkdf2-sha256:10000");
+        written.add(setting::kdf, std::string(default_kdf));
     }
 }
 

@@ -1,15 +1,9 @@
-// A candidate's score is the bits that its plaintext saves over noise, less the bits that it takes to name the
-// candidate. Usual settings have short names, so they need less evidence. The chance that any wrong candidate
-// scores n is then about 2^-n, however many are tried.
 #include "formats/openssl/search.hpp"
 
-#include "formats/common/sample.hpp"
 #include "formats/openssl/openssl.hpp"
+#include "formats/openssl/screen.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <future>
-#include <tuple>
 
 namespace lanecrypt::openssl {
 namespace {
@@ -17,29 +11,6 @@ namespace {
 constexpr double lead_over_rivals = 18;
 constexpr double worth_listing = 9;
 constexpr std::size_t most_listed = 6;
-// CFB1 and CFB8 run the cipher for every bit or byte, so they get a short look first.
-constexpr std::size_t glance_size = 64;
-constexpr double worth_a_longer_look = 6;
-
-struct Derivation {
-    const Kdf* kdf;
-    std::size_t attempt;
-    Secret bytes;
-};
-
-struct Candidate {
-    std::size_t index; // in its family, which settles a tie
-    double cost;
-    Trial trial;
-
-    [[nodiscard]] double score() const { return trial.bits - cost; }
-};
-
-void rank(std::vector<Candidate>& candidates) {
-    std::ranges::sort(candidates, [](const Candidate& a, const Candidate& b) {
-        return std::tie(b.trial.bits, b.trial.ending, a.index) < std::tie(a.trial.bits, a.trial.ending, b.index);
-    });
-}
 
 bool starts_badly(const Recipe& recipe, const Trial& trial) {
     const std::size_t block = recipe.scheme.cipher.block_size();
@@ -47,7 +18,7 @@ bool starts_badly(const Recipe& recipe, const Trial& trial) {
            is_noise_then_text(trial.plaintext, block) && bits_saved(ByteView(trial.plaintext).first(block)) < 1;
 }
 
-Phrase options_of(const Recipe& recipe, const Kdf& kdf) {
+Phrase options_of(const Recipe& recipe, const std::string& kdf) {
     const Scheme& scheme = recipe.scheme;
     return {Brief{setting::cipher},
             " ",
@@ -56,16 +27,15 @@ Phrase options_of(const Recipe& recipe, const Kdf& kdf) {
             " ",
             setting::kdf,
             " ",
-            kdf.name(),
+            kdf,
             recipe.key_size == usual_key_size(scheme.cipher) ? ""
                                                              : Phrase(" ", setting::key_size, " ", recipe.key_size)};
 }
 
-Findings::Choices choices_of(const Recipe& recipe, const Kdf& kdf) {
+Findings::Choices choices_of(const Recipe& recipe, const std::string& kdf) {
     const Scheme& scheme = recipe.scheme;
-    Findings::Choices choices{{&setting::cipher, scheme.cipher.name()},
-                              {&setting::key_size, concat(recipe.key_size)},
-                              {&setting::kdf, kdf.name()}};
+    Findings::Choices choices{
+        {&setting::cipher, scheme.cipher.name()}, {&setting::key_size, concat(recipe.key_size)}, {&setting::kdf, kdf}};
     if (scheme.mode.kind != ModeKind::stream) {
         choices.emplace_back(&setting::mode, scheme.mode.name());
         choices.emplace_back(&setting::padding, name_of(scheme.padding));
@@ -73,71 +43,82 @@ Findings::Choices choices_of(const Recipe& recipe, const Kdf& kdf) {
     return choices;
 }
 
+// A fit with a wrong ending still wins: decrypting it then reports the truncation or damage.
+bool stands_out(const std::vector<Scored>& ranked, const Sample& sample) {
+    const Trial& best = ranked.front().trial;
+    return ranked.front().score() >= convincing_bits &&
+           std::all_of(ranked.begin() + 1, ranked.end(), [&](const Scored& rival) {
+               return best.bits >= rival.trial.bits + lead_over_rivals ||
+                      (sample.is_everything() && rival.trial.plaintext == best.plaintext);
+           });
+}
+
+// The part of the candidates that one round tries.
+struct Scope {
+    std::span<const Kdf> kdfs;
+    Rarity rarest = Rarity::rare;
+    std::optional<std::size_t> family{};
+
+    [[nodiscard]] bool has_wraps() const { return rarest == Rarity::rare && !family; }
+};
+
 } // namespace
 
 class Finder::Search {
 public:
-    Search(const Finder& finder, ByteView buffered, const std::vector<Attempt>& attempts, const Job& job)
-        : finder_(finder), families_(finder.candidates_.families), stages_(finder.candidates_.stages),
-          buffered_(buffered), attempts_(attempts), job_(job), screen_(buffered), glance_(buffered, glance_size),
-          ciphers_(families_.size()) {}
+    Search(const Finder& finder, const Subject& subject)
+        : finder_(finder), candidates_(finder.candidates_), subject_(subject), job_(subject.job) {}
 
-    std::optional<Fit> try_place(Place place) {
-        if (place.attempt >= attempts_.size() || place.family >= families_.size()) {
-            return std::nullopt;
+    // Two keys both fit only by the luck that the threshold excludes, so the order of trying changes no result.
+    std::vector<Round> rounds() {
+        const auto is_cheap = [](const Kdf& kdf) { return kdf.count <= usual_count; };
+        std::vector<Place> places = finder_.recent_.all();
+        std::ranges::sort(places, {}, [](const Place& place) { return std::pair(place.kdf->count, place.family); });
+        std::vector<Round> rounds;
+        // What opened the neighbours, with their passphrases.
+        for (const Place& place : places) {
+            if (is_cheap(*place.kdf)) {
+                rounds.push_back(round_of({{place.kdf, 1}, Rarity::rare, place.family}, true));
+            }
         }
-        auto fit = try_family(place.family, derive(stages_[place.stage][place.kdf], place.attempt));
-        leads_.clear();
-        return fit;
+        for (const std::vector<Kdf>& stage : candidates_.stages) {
+            if (is_long_list_ && is_a_default(stage.front())) {
+                rounds.push_back(round_of({stage}, true));
+            }
+        }
+        // What most people use, with every passphrase.
+        for (const std::vector<Kdf>& stage : candidates_.stages) {
+            if (candidates_.families.size() > 2 && is_a_default(stage.front())) {
+                rounds.push_back(round_of({stage, Rarity::common}));
+            }
+        }
+        for (const Place& place : places) {
+            if (candidates_.stages.size() > 1 && !is_a_default(*place.kdf)) {
+                rounds.push_back(round_of({{place.kdf, 1}, Rarity::rare, place.family}));
+            }
+        }
+        for (const std::vector<Kdf>& stage : candidates_.stages) {
+            rounds.push_back(round_of({stage}));
+        }
+        return rounds;
     }
 
-    std::optional<Fit> try_stage(std::size_t stage) {
-        const std::vector<Kdf>& kdfs = stages_[stage];
-        std::vector<std::packaged_task<Derivation()>> tasks;
-        std::vector<std::future<Derivation>> results;
-        for (std::size_t attempt = 0; attempt < attempts_.size(); ++attempt) {
-            for (const Kdf& kdf : kdfs) {
-                results.push_back(tasks.emplace_back([&, attempt] { return derive(kdf, attempt); }).get_future());
-            }
+    Fit result() {
+        if (fit_) {
+            return std::move(*fit_);
         }
-        std::atomic<std::size_t> next = 0;
-        const auto work_on_one = [&] {
-            const std::size_t index = next++;
-            return index < tasks.size() && (tasks[index](), true);
-        };
-        Helpers helpers(job_.threads);
-        const auto help = [&] {
-            while (work_on_one()) {
-            }
-        };
-        // With one KDF the first attempt nearly always fits, and nothing should be waited for after it.
-        for (std::size_t started = 1;
-             kdfs.size() > 1 && kdfs.front().pbkdf2_count > 0 && started < tasks.size() && helpers.start(help);) {
-            ++started;
-        }
-        for (std::size_t index = 0; index < tasks.size(); ++index) {
-            while (results[index].wait_for(std::chrono::seconds(0)) != std::future_status::ready && work_on_one()) {
-            }
-            if (auto fit = try_derivation(results[index].get(), stage, index % kdfs.size())) {
-                next = tasks.size();
-                return fit;
-            }
-        }
-        return std::nullopt;
-    }
-
-    [[noreturn]] void refuse_all() {
         std::ranges::sort(leads_, std::greater{}, &Lead::score);
         for (const Lead& lead : std::span(leads_).first(std::min(most_listed, leads_.size()))) {
             job_.notes.tell({"still possible: ", lead.options});
         }
-        if (finder_.stated_.wrap != nullptr) {
+        if (subject_.stated.wrap != nullptr) {
             throw Refusal(Failure::data, "the key wrap fails its check: a wrong passphrase or KDF, or damaged data");
         }
+        const std::size_t count = job_.keys.count(Keyring::Kind::passphrase);
         throw Refusal(Failure::data,
-                      {"wrong passphrase, it seems: none of ", tried(),
-                       " usual settings clearly fits. Or else the settings are unusual, or "
-                       "the plaintext is too short or random to judge",
+                      {"wrong passphrase, it seems: none of ", candidates_.size(), " usual settings clearly fits",
+                       bits_to_choose(job_.keys) > 0 ? concat(" any of the ", count, " passphrases") : "",
+                       ". Or else the settings are unusual, or the plaintext is too short or random to judge",
                        job_.cap.constant_time ? Phrase(", or ", setting::constant_time, " rules out its cipher") : ""},
                       {"check the passphrase and any ", salt_size, ", or give both ", Brief{setting::cipher}, " and ",
                        setting::kdf});
@@ -149,230 +130,166 @@ private:
         Phrase options;
     };
 
-    [[nodiscard]] std::size_t tried() const {
-        const auto& recipes = finder_.recipes_;
-        return (recipes[0] + recipes[1] + recipes[2]) * finder_.kdfs_ * attempts_.size();
+    Round round_of(const Scope& scope, bool only_recent = false) {
+        // Rough nanoseconds to glance at a key in one family, in the common recipes, and in all.
+        const double in_several = scope.rarest == Rarity::rare && candidates_.families.size() > 2 ? 1e6 : 1e5;
+        std::vector<Demand> demands;
+        double weight = 0;
+        for (const Kdf& kdf : scope.kdfs) {
+            demands.push_back({&kdf, size_for(kdf, scope)});
+            weight += demands.back().cost(job_.cap) + (scope.family ? 3e4 : in_several);
+        }
+        const auto fits = [this, scope, demands, only_recent](std::span<const Reading> readings) {
+            return make_attempts(
+                subject_, readings, demands, only_recent,
+                [&](std::size_t worker, const auto& attempt) { return examine(screen_of(worker), attempt, scope); });
+        };
+        return {fits, readings_at_once, weight, only_recent};
     }
 
-    // Each of the two usual rarities gets a quarter of the chance, and the rest half.
-    [[nodiscard]] double cost_of(Rarity rarity, const Derivation& derivation) const {
-        const bool usual =
-            rarity != Rarity::rare && derivation.attempt == 0 && (finder_.stated_.kdf || is_a_default(*derivation.kdf));
-        const std::size_t among_usual =
-            4 * finder_.recipes_.at(static_cast<std::size_t>(rarity)) * finder_.default_kdfs_;
-        return std::log2(static_cast<double>(usual ? std::min(among_usual, 2 * tried()) : 2 * tried()));
-    }
-
-    [[nodiscard]] Derivation derive(const Kdf& kdf, std::size_t attempt) const {
+    [[nodiscard]] std::size_t size_for(const Kdf& kdf, const Scope& scope) const {
+        if (scope.family) {
+            return std::ranges::max(candidates_.families[*scope.family], {}, &Recipe::derived_size).derived_size();
+        }
         // A longer key isn't worth another pass of PBKDF2: only Crypt::CBC has one, and its default is EVP_BytesToKey.
+        const Stated& stated = subject_.stated;
+        const bool sparing = kdf.count > 1 && !stated.choice.cipher && !stated.key_size && !stated.choice.mode;
         const std::size_t enough_for_openssl = round_up(std::size_t{48}, kdf.digest->size);
-        const bool sparing = kdf.pbkdf2_count > 0 && !finder_.stated_.choice.cipher && !finder_.stated_.key_size &&
-                             !finder_.stated_.choice.mode;
-        std::size_t size = finder_.candidates_.wraps.empty() ? 0 : enough_for_openssl;
-        for (const Family& family : families_) {
-            size = std::max(size, std::ranges::max(family, {}, &Recipe::derived_size).derived_size());
-        }
-        const Attempt& inputs = attempts_[attempt];
-        return {
-            &kdf, attempt,
-            kdf.derive(inputs.reading.bytes.view(), inputs.salt, sparing ? std::min(size, enough_for_openssl) : size)};
+        return sparing ? std::min(candidates_.longest, enough_for_openssl) : candidates_.longest;
     }
 
-    std::optional<Fit> try_derivation(const Derivation& derivation, std::size_t stage, std::size_t kdf) {
-        for (std::size_t family = 0; family < families_.size(); ++family) {
-            if (auto fit = try_family(family, derivation)) {
-                const auto small = [](std::size_t index) { return static_cast<std::uint8_t>(index); };
-                finder_.last_ = Place{small(stage), small(kdf), small(derivation.attempt), small(family)};
-                return fit;
-            }
-        }
-        // openssl can't itself unwrap more than one piece, so few files are longer.
-        if (job_.cap.constant_time ||
-            (finder_.stated_.wrap == nullptr && buffered_.size() > KeyWrap::piece_size + 16)) {
-            return std::nullopt;
-        }
-        for (const KeyWrap& wrap : finder_.candidates_.wraps) {
-            if (wrap.unwrap(derivation.bytes.view(), buffered_)) {
-                return announce(
-                    {&wrap, Secret(derivation.bytes.view())}, derivation,
-                    {Brief{setting::cipher}, " ", wrap.name, " ", setting::kdf, " ", derivation.kdf->name()});
-            }
-        }
-        return std::nullopt;
+    Screen& screen_of(std::size_t worker) {
+        std::optional<Screen>& screen = screens_.at(worker);
+        return screen ? *screen : screen.emplace(subject_, candidates_);
     }
 
-    Trial judge(std::size_t family, std::size_t index, const Derivation& derivation, const Sample& sample) {
-        const Recipe& recipe = families_[family][index];
-        ciphers_[family].resize(families_[family].size());
-        auto& cipher = ciphers_[family][index];
-        if (!cipher) {
-            cipher = std::make_unique<MessageCipher>(recipe.scheme, Direction::decrypt, job_.cap);
-        }
-        return sample.judge(recipe.keying(derivation.bytes.view(), finder_.stated_.iv), *cipher);
-    }
-
-    std::vector<Candidate> screened(std::size_t family, const Derivation& derivation) {
-        std::vector<Candidate> candidates;
-        for (std::size_t index = 0; index < families_[family].size(); ++index) {
-            const Recipe& recipe = families_[family][index];
-            const bool slow = recipe.scheme.mode.feedback_bits > 0 && !glance_.is_everything();
-            if (recipe.derived_size() > derivation.bytes.size() ||
-                (slow && judge(family, index, derivation, glance_).bits < worth_a_longer_look)) {
-                continue;
-            }
-            if (Trial trial = judge(family, index, derivation, screen_); trial.bits > 0) {
-                candidates.push_back({index, cost_of(finder_.rarities_[family][index], derivation), std::move(trial)});
-            }
-        }
-        rank(candidates);
-        return candidates;
-    }
-
-    std::optional<Fit> try_family(std::size_t family, const Derivation& derivation) {
-        const Family& recipes = families_[family];
-        if (!may_run(recipes.front().scheme, job_.cap)) {
-            return std::nullopt;
-        }
-        std::vector<Candidate> ranked = screened(family, derivation);
-        if (ranked.empty() || ranked.front().score() < 0) {
-            return std::nullopt;
-        }
-        // CFB and OFB agree for as long as the plaintext is zeros, and compressed data proves itself at its end.
-        if (!stands_out(ranked, screen_) && !screen_.is_everything()) {
-            const Sample sample(buffered_, Sample::largest_size);
-            for (Candidate& candidate : ranked) {
-                if (candidate.score() >= 0) {
-                    candidate.trial = judge(family, candidate.index, derivation, sample);
+    Sequel examine(Screen& screen, const std::shared_ptr<Attempt>& attempt, const Scope& scope) {
+        std::vector<std::pair<std::size_t, std::vector<Scored>>> hits;
+        for (std::size_t family = 0; family < candidates_.families.size(); ++family) {
+            if (scope.family.value_or(family) == family) {
+                if (auto ranked = screen.ranked(family, *attempt, scope.rarest);
+                    !ranked.empty() && ranked.front().score() >= 0) {
+                    hits.emplace_back(family, std::move(ranked));
                 }
             }
-            rank(ranked);
-            return decide(recipes, ranked, sample, derivation);
         }
-        return decide(recipes, ranked, screen_, derivation);
+        const KeyWrap* const wrap = scope.has_wraps() ? wrap_that_fits(*attempt) : nullptr;
+        if (hits.empty() && wrap == nullptr) {
+            return nullptr;
+        }
+        return [this, attempt, hits, wrap] {
+            if (wrap != nullptr) {
+                const std::string kdf = subject_.stated.name_of(*attempt->kdf);
+                job_.found.choices = {{&setting::cipher, std::string(wrap->name)}, {&setting::kdf, kdf}};
+                return accept(wrap, *attempt, {Brief{setting::cipher}, " ", wrap->name, " ", setting::kdf, " ", kdf});
+            }
+            return std::ranges::any_of(hits,
+                                       [&](const auto& hit) { return look_into(hit.first, hit.second, *attempt); });
+        };
     }
 
-    // A fit with a wrong ending still wins: decrypting it then reports the truncation or damage.
-    static bool stands_out(const std::vector<Candidate>& ranked, const Sample& sample) {
-        const Trial& best = ranked.front().trial;
-        return ranked.front().score() >= convincing_bits &&
-               std::all_of(ranked.begin() + 1, ranked.end(), [&](const Candidate& rival) {
-                   return best.bits >= rival.trial.bits + lead_over_rivals ||
-                          (sample.is_everything() && rival.trial.plaintext == best.plaintext);
-               });
+    [[nodiscard]] const KeyWrap* wrap_that_fits(const Attempt& attempt) const {
+        // Unwrapping takes six passes over all of it, so a long list is tried only on what may be a key.
+        const std::size_t longest = is_long_list_ ? 128 : KeyWrap::longest_whole;
+        if (job_.cap.constant_time || (subject_.stated.wrap == nullptr && subject_.buffered.size() > longest)) {
+            return nullptr;
+        }
+        const auto found = std::ranges::find_if(candidates_.wraps, [&](const KeyWrap* wrap) {
+            return wrap->first_piece(attempt.derived.view(), subject_.buffered) > 0;
+        });
+        return found == candidates_.wraps.end() ? nullptr : *found;
     }
 
-    std::optional<Fit> decide(const Family& recipes, const std::vector<Candidate>& ranked, const Sample& sample,
-                              const Derivation& derivation) {
-        const Candidate& best = ranked.front();
+    bool look_into(std::size_t family, std::vector<Scored> ranked, const Attempt& attempt) {
+        Screen& screen = screen_of(0);
+        if (stands_out(ranked, screen.sample()) || screen.sample().is_everything()) {
+            return decide(family, ranked, screen.sample(), attempt);
+        }
+        // CFB and OFB agree for as long as the plaintext is zeros, and compressed data proves itself at its end.
+        const Sample sample(subject_.buffered, Sample::largest_size);
+        for (Scored& recipe : ranked) {
+            if (recipe.score() >= 0) {
+                recipe.trial = screen.judge(family, recipe.index, attempt, sample);
+            }
+        }
+        rank(ranked);
+        return decide(family, ranked, sample, attempt);
+    }
+
+    bool decide(std::size_t family, const std::vector<Scored>& ranked, const Sample& sample, const Attempt& attempt) {
+        const Family& recipes = candidates_.families[family];
+        const Scored& best = ranked.front();
         const Recipe& recipe = recipes[best.index];
-        const Phrase options = options_of(recipe, *derivation.kdf);
+        const std::string kdf = subject_.stated.name_of(*attempt.kdf);
+        const Phrase options = options_of(recipe, kdf);
         const bool right_key = best.score() >= convincing_bits;
         if (right_key && starts_badly(recipe, best.trial) && !job_.policy.salvaging) {
             throw Refusal(Failure::data, {options, " fits all but the first block: it is damaged, or had its own -iv"},
-                          {"give that with ", setting::iv, ", or give those options to decrypt it as it is"});
+                          {"if it had, give that with ", setting::iv, "; ", setting::salvage, " keeps the rest"});
         }
         if (stands_out(ranked, sample)) {
-            job_.found.choices = choices_of(recipe, *derivation.kdf);
-            return announce({recipe, Secret(derivation.bytes.view())}, derivation, options);
+            job_.found.choices = choices_of(recipe, kdf);
+            finder_.recent_.note({attempt.kdf, family});
+            return accept(recipe, attempt, options);
         }
-        for (const Candidate& candidate : ranked) {
-            if (candidate.trial.ending == Ending::wrong) {
+        for (const Scored& rival : ranked) {
+            if (rival.trial.ending == Ending::wrong) {
                 continue;
             }
-            const Phrase lead = options_of(recipes[candidate.index], *derivation.kdf);
-            if (right_key && candidate.trial.bits > best.trial.bits - lead_over_rivals) {
+            const Phrase lead = options_of(recipes[rival.index], kdf);
+            if (right_key && rival.trial.bits > best.trial.bits - lead_over_rivals) {
                 job_.notes.tell({"still possible: ", lead});
-            } else if (candidate.score() >= worth_listing) {
-                leads_.push_back({candidate.score(), lead});
+            } else if (rival.score() >= worth_listing) {
+                add_lead({rival.score(), {lead, with_line(attempt)}});
             }
         }
         if (right_key) {
-            throw Refusal(Failure::data,
-                          "the passphrase is right, but several settings fit the start of the data alike",
-                          {"try each, as in ", options, ", and check the whole result"});
+            throw Refusal(
+                Failure::data,
+                {"the passphrase is right, but several settings fit the start of the data alike", with_line(attempt)},
+                {"try each, as in ", options, ", and check the whole result"});
         }
-        return std::nullopt;
+        return false;
     }
 
-    [[nodiscard]] Fit announce(Fit fit, const Derivation& derivation, const Phrase& options) const {
+    [[nodiscard]] std::string with_line(const Attempt& attempt) const {
+        return bits_to_choose(job_.keys) > 0
+                   ? ", with " + printable(job_.keys.origin(Keyring::Kind::passphrase, attempt.reading->index))
+                   : "";
+    }
+
+    // Rounds overlap, so the same one can come up again.
+    void add_lead(Lead lead) {
+        if (std::ranges::none_of(leads_, [&](const Lead& old) { return old.options.text() == lead.options.text(); })) {
+            leads_.push_back(std::move(lead));
+        }
+    }
+
+    bool accept(const std::variant<Recipe, const KeyWrap*>& cipher, const Attempt& attempt, const Phrase& options) {
         job_.notes.tell({"these options fit: ", options});
-        note_reading(job_, attempts_[derivation.attempt].reading);
-        return fit;
+        note_attempt(subject_, attempt);
+        fit_ = {cipher, Secret(attempt.derived.view())};
+        return true;
     }
 
     const Finder& finder_;
-    const std::vector<Family>& families_;
-    const std::vector<std::vector<Kdf>>& stages_;
-    ByteView buffered_;
-    const std::vector<Attempt>& attempts_;
+    const Candidates& candidates_;
+    const Subject& subject_;
     const Job& job_;
-    Sample screen_;
-    Sample glance_;
-    std::vector<std::vector<std::unique_ptr<MessageCipher>>> ciphers_; // made when first needed
+    bool is_long_list_ = job_.keys.count(Keyring::Kind::passphrase) > 16;
+    std::array<std::optional<Screen>, most_workers> screens_;
     std::vector<Lead> leads_;
+    std::optional<Fit> fit_;
 };
 
-Finder::Finder(const Stated& stated) : stated_(stated), candidates_(Candidates::of(stated)) {
-    for (const Family& family : candidates_.families) {
-        auto& rarities = rarities_.emplace_back();
-        for (const Recipe& recipe : family) {
-            ++recipes_.at(static_cast<std::size_t>(rarities.emplace_back(rarity_of(recipe))));
-        }
-    }
-    for (const std::vector<Kdf>& stage : candidates_.stages) {
-        kdfs_ += stage.size();
-        default_kdfs_ += stated.kdf ? 1 : static_cast<std::size_t>(std::ranges::count_if(stage, is_a_default));
-    }
-}
-
-// Two keys both fit only by the luck that the threshold excludes, so the order of trying changes no result.
-Fit Finder::find(ByteView buffered, const std::function<std::vector<Attempt>()>& attempts_now, const Job& job) const {
-    if (buffered.empty()) {
+Fit Finder::find(const Subject& subject) const {
+    if (subject.buffered.empty()) {
         throw Error(Failure::data, "there is no ciphertext to find the settings from",
                     "it is truncated, or the plaintext was empty");
     }
-    while (true) {
-        const std::vector<Attempt> attempts = attempts_now();
-        Search search(*this, buffered, attempts, job);
-        const Place last = last_;
-        std::optional<Fit> fit = std::bit_cast<std::uint32_t>(last) == 0 ? std::nullopt : search.try_place(last);
-        for (std::size_t stage = 0; !fit && stage < candidates_.stages.size(); ++stage) {
-            fit = search.try_stage(stage);
-        }
-        if (fit) {
-            return std::move(*fit);
-        }
-        if (!job.keys.ask_again()) {
-            search.refuse_all();
-        }
-    }
-}
-
-Secret best_derivation(const Recipe& recipe, const Kdf& kdf, const std::optional<Bytes>& iv, ByteView buffered,
-                       const std::vector<Attempt>& attempts, const Job& job) {
-    const Sample sample(buffered);
-    MessageCipher cipher(recipe.scheme, Direction::decrypt, job.cap);
-    Secret chosen;
-    const Reading* reading = &attempts.front().reading;
-    Ending ending = Ending::unknown;
-    for (const Attempt& attempt : attempts) {
-        Secret derived = kdf.derive(attempt.reading.bytes.view(), attempt.salt, recipe.derived_size());
-        const Trial trial = sample.judge(recipe.keying(derived.view(), iv), cipher);
-        const bool clear =
-            trial.bits >= convincing_bits || (trial.is_text() && (chosen.empty() || trial.ending == Ending::right));
-        // Padding alone is weak evidence, and counts only where the passphrase's file is a further sign.
-        if (chosen.empty() || clear ||
-            (ending == Ending::wrong && trial.ending == Ending::right && attempt.reading.as_saved)) {
-            chosen = std::move(derived);
-            reading = &attempt.reading;
-            ending = trial.ending;
-        }
-        if (clear) {
-            break;
-        }
-    }
-    note_reading(job, *reading);
-    return chosen;
+    Search search(*this, subject);
+    try_passphrases(subject.job, lock, search.rounds());
+    return search.result();
 }
 
 } // namespace lanecrypt::openssl

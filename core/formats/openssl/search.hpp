@@ -1,9 +1,8 @@
 // Finds the cipher and KDF of an openssl file from its passphrase, by what the plaintext looks like.
 #pragma once
 
+#include "formats/openssl/attempts.hpp"
 #include "formats/openssl/candidates.hpp"
-
-#include <atomic>
 
 namespace lanecrypt::openssl {
 
@@ -12,36 +11,26 @@ struct Fit {
     Secret derived;
 };
 
-// Serves any number of files at once. What fitted the last one is tried first.
+// Serves any number of files at once. What fitted the last ones is tried first.
 class Finder {
 public:
-    explicit Finder(const Stated& stated);
+    explicit Finder(const Stated& stated) : candidates_(Candidates::of(stated)) {}
 
-    // Tells the options that fit. With no clear fit it asks for the passphrase again where it may, and at last tells of
-    // any leads and throws a data error.
-    Fit find(ByteView buffered, const std::function<std::vector<Attempt>()>& attempts_now, const Job& job) const;
+    // Tells the options that fit. With no clear fit it tells of any leads, and throws a data error.
+    [[nodiscard]] Fit find(const Subject& subject) const;
 
 private:
     class Search;
 
-    struct alignas(4) Place {
-        std::uint8_t stage;
-        std::uint8_t kdf;
-        std::uint8_t attempt;
-        std::uint8_t family;
+    struct Place {
+        const Kdf* kdf;
+        std::size_t family;
+
+        bool operator==(const Place&) const = default;
     };
 
-    Stated stated_;
     Candidates candidates_;
-    std::vector<std::vector<Rarity>> rarities_; // of each family's recipes
-    std::array<std::size_t, 3> recipes_{};      // of each rarity
-    std::size_t kdfs_ = 0;
-    std::size_t default_kdfs_ = 0;
-    mutable std::atomic<Place> last_{};
+    Recent<Place> recent_;
 };
-
-// For settings that are stated: the bytes derived in the attempt that fits best, or else in the first.
-Secret best_derivation(const Recipe& recipe, const Kdf& kdf, const std::optional<Bytes>& iv, ByteView buffered,
-                       const std::vector<Attempt>& attempts, const Job& job);
 
 } // namespace lanecrypt::openssl

@@ -1,47 +1,33 @@
 #include "formats/openssl/settings.hpp"
 
 #include "engine/registry.hpp"
-#include "keys/hash_chains.hpp"
-#include "keys/hmac.hpp"
+
+#include <algorithm>
 
 namespace lanecrypt::openssl {
 namespace {
 
 constexpr std::string_view cr_suffix = ",cr";
 
-} // namespace
-
-Kdf Kdf::parse(std::string_view text) {
-    constexpr std::uint32_t usual_count = 10000;
-    const bool trailing_cr = lower_case(text).ends_with(cr_suffix);
-    const KdfName name = KdfName::parse(text.substr(0, text.size() - (trailing_cr ? cr_suffix.size() : 0)));
-    const std::size_t dash = name.stem.find('-');
-    const std::string family = name.stem.substr(0, dash);
-    if (dash == std::string::npos || (family != "pbkdf2" && (family != "evp" || name.count))) {
+// In both families a shorter result is the start of a longer one.
+Kdf parse_kdf(std::string_view text) {
+    if (const std::string name = lower_case(text); !name.starts_with("evp-") && !name.starts_with("pbkdf2-")) {
         throw Error(Failure::usage, concat("the openssl format has no KDF '", printable(text), "'"),
                     "give evp-DIGEST or pbkdf2-DIGEST:COUNT, as in evp-md5 or pbkdf2-sha256:10000");
     }
-    const DigestAlgorithm& digest = digest_named(name.stem.substr(dash + 1));
-    if (family == "pbkdf2" && digest.libcrypto_name == nullptr) {
-        throw Error(Failure::usage, concat("PBKDF2 isn't available with ", digest.name),
-                    "use md5, ripemd160 or one of the SHA digests");
-    }
-    return {&digest, family == "pbkdf2" ? name.count.value_or(usual_count) : 0, trailing_cr};
+    return Kdf::parse(text, usual_count);
 }
 
-std::string Kdf::name() const {
-    return concat(pbkdf2_count == 0 ? concat("evp-", digest->name) : concat("pbkdf2-", digest->name, ":", pbkdf2_count),
-                  trailing_cr ? cr_suffix : "");
+} // namespace
+
+Secret Stated::as_taken(ByteView passphrase) const {
+    Secret taken(passphrase.size() + (trailing_cr ? 1 : 0));
+    std::ranges::fill(taken.bytes(), '\r');
+    copy_bytes(passphrase, taken.data());
+    return taken;
 }
 
-Secret Kdf::derive(ByteView passphrase, ByteView salt, std::size_t size) const {
-    Secret with_cr(passphrase.size() + 1);
-    copy_bytes(passphrase, with_cr.data());
-    with_cr.bytes().back() = '\r';
-    const ByteView used = trailing_cr ? with_cr.view() : passphrase;
-    return pbkdf2_count == 0 ? evp_bytes_to_key(*digest, used, salt, size)
-                             : pbkdf2(*digest, used, salt, pbkdf2_count, size);
-}
+std::string Stated::name_of(const Kdf& used) const { return concat(used.name(), trailing_cr ? cr_suffix : ""); }
 
 Keying Recipe::keying(ByteView derived, const std::optional<Bytes>& iv) const {
     return {scheme, derived.first(key_size), iv ? ByteView(*iv) : derived.subspan(key_size, scheme.usual_iv_size())};
@@ -54,11 +40,18 @@ std::size_t usual_key_size(CipherSpec cipher) {
 }
 
 Stated Stated::of(const Settings& settings, std::size_t given_key_size) {
-    const auto kdf = settings.text(setting::kdf);
+    auto kdf = settings.text(setting::kdf);
+    const bool trailing_cr = kdf && lower_case(*kdf).ends_with(cr_suffix);
+    if (trailing_cr) {
+        kdf->resize(kdf->size() - cr_suffix.size());
+    }
     const KeyWrap* const wrap = find_key_wrap(settings.text(setting::cipher).value_or(""));
-    const Stated stated{wrap, wrap != nullptr ? SchemeChoice{} : SchemeChoice::of(settings, given_key_size),
-                        kdf ? std::optional(Kdf::parse(*kdf)) : std::nullopt,
-                        settings.number(setting::key_size, 1, 256), fixed_iv(settings)};
+    const Stated stated{wrap,
+                        wrap != nullptr ? SchemeChoice{} : SchemeChoice::of(settings, given_key_size),
+                        kdf ? std::optional(parse_kdf(*kdf)) : std::nullopt,
+                        settings.number(setting::key_size, 1, 256),
+                        fixed_iv(settings),
+                        trailing_cr};
     for (const Setting* other : {&setting::mode, &setting::padding, &setting::key_size, &setting::iv, &setting::iv_text,
                                  &setting::offset, &setting::length}) {
         if (wrap != nullptr && settings.has(*other)) {
