@@ -110,7 +110,7 @@ constexpr auto options = std::to_array<Option>({
 
     group("Other tools' formats"),
     {&setting::preset, "", "NAME", "a known program's recipe; see 'lanecrypt list'", describing, convert, presets},
-    {&setting::kdf, "", "NAME", "evp-md5, pbkdf2-sha256:10000, pbkdf1-md5:1000, ...", describing, convert,
+    {&setting::kdf, "", "NAME", "evp-md5, pbkdf2-sha256:10000, pbkdf1-md5:1000, ...", describing | speed, convert,
      kdf_names},
     {&setting::key_size, "", "BYTES", "the size of key to derive", describing, convert},
     {&setting::salt, "", "HEX", "use this salt", describing, convert},

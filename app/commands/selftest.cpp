@@ -1,6 +1,7 @@
 #include "measure/selftest.hpp"
 #include "commands/commands.hpp"
 #include "engine/registry.hpp"
+#include "keys/lanes/kernel.hpp"
 #include "ui/messages.hpp"
 
 namespace lanecrypt::app {
@@ -12,7 +13,19 @@ int run(const Invocation& call) {
         report.check_cipher(*cipher, call.cap());
     }
     for (const DigestAlgorithm& algorithm : all_digests()) {
-        report.add(std::string(algorithm.name), check_digest(algorithm));
+        if (algorithm.available()) {
+            report.add(std::string(algorithm.name), check_digest(algorithm));
+        } else {
+            report.skip(std::string(algorithm.name), "the installed libcrypto doesn't offer it");
+        }
+    }
+    for (const hash_lanes::HashKernel& kernel : hash_lanes::all_kernels()) {
+        const std::string subject = concat(kernel.digest, " chains on ", kernel.name);
+        if (call.cap().permits(kernel.needs)) {
+            report.add(subject, hash_lanes::check_kernel(kernel));
+        } else {
+            report.skip(subject, "needs " + describe(kernel.needs));
+        }
     }
     for (const std::string& name : mac_names()) {
         report.add(name, check_mac(parse_mac(name), {call.cap().allowed}));

@@ -1,6 +1,7 @@
 #include "commands/commands.hpp"
 #include "engine/registry.hpp"
 #include "formats/common/choices.hpp"
+#include "keys/hash_lanes.hpp"
 #include "measure/throughput.hpp"
 #include "ui/messages.hpp"
 #include "ui/tables.hpp"
@@ -74,12 +75,38 @@ void add_workloads(std::deque<Workload>& workloads, const Scheme& scheme, Cap ca
 
 int run_survey(const Invocation& call) {
     if (call.has(setting::cipher) || call.has(setting::mode) || call.has(setting::all_kernels) ||
-        call.has(setting::messages)) {
+        call.has(setting::messages) || call.has(setting::kdf)) {
         throw Error(Failure::usage, "--table has its own list of primitives",
-                    "leave out -c, -m, --all-kernels and --messages");
+                    "leave out -c, -m, --kdf, --all-kernels and --messages");
     }
     print(commands::survey_report(call.cap(), call.has(setting::json)));
     return 0;
+}
+
+// The inner loop of a key derivation, with every lane full.
+struct HashChains final : Timed {
+    explicit HashChains(const hash_lanes::HashKernel& used) : kernel(used) {}
+    std::size_t run(const Byte* /*in*/, Byte* /*out*/) override { return hash_lanes::exercise(kernel); }
+
+    const hash_lanes::HashKernel& kernel;
+};
+
+std::deque<HashChains> chains_to_time(const Invocation& call) {
+    std::vector digests{&digest_named("md5"), &digest_named("sha1"), &digest_named("sha256"), &digest_named("sha512")};
+    if (const auto kdf = call.text(setting::kdf)) {
+        digests = {Kdf::parse(*kdf, 1).digest};
+    }
+    std::deque<HashChains> chains;
+    for (const DigestAlgorithm* const digest : digests) {
+        if (digest == nullptr || HashLanes(*digest, call.cap()).kernels().empty()) {
+            throw Error(Failure::usage, "that KDF has no kernel to time", "give md5, sha1, sha256 or sha512");
+        }
+        const HashLanes lanes(*digest, call.cap());
+        for (const auto* const kernel : call.has(setting::all_kernels) ? lanes.kernels() : lanes.kernels().first(1)) {
+            chains.emplace_back(*kernel);
+        }
+    }
+    return chains;
 }
 
 struct Results {
@@ -93,14 +120,21 @@ struct Results {
         std::ranges::transform(workloads, std::back_inserter(timed), [](Work& workload) { return &workload; });
         time_in_turns(timed, duration);
         for (const Work& workload : workloads) {
-            add(workload.scheme(), workload.direction(), workload.kernel(), workload.mb_per_s());
+            add(workload);
         }
     }
 
-    void add(const Scheme& scheme, Direction way, const Kernel& kernel, double rate) {
-        const std::string cipher = scheme.cipher.name();
-        const std::string mode = scheme.mode.name();
-        const char* const direction = way == Direction::encrypt ? "encrypt" : "decrypt";
+    void add(const auto& workload) {
+        add(workload.scheme().cipher.name(), workload.scheme().mode.name(),
+            workload.direction() == Direction::encrypt ? "encrypt" : "decrypt", workload.kernel(), workload.mb_per_s());
+    }
+
+    void add(const HashChains& chains) {
+        add(std::string(chains.kernel.digest), "chain", "derive", chains.kernel, chains.mb_per_s());
+    }
+
+    void add(const std::string& cipher, const std::string& mode, const char* direction, const auto& kernel,
+             double rate) {
         objects.push_back({{"cipher", cipher},
                            {"mode", mode},
                            {"direction", direction},
@@ -117,11 +151,15 @@ struct Results {
 
 int run_ciphers(const Invocation& call) {
     call.allow_one_of({&setting::all_kernels, &setting::messages});
+    for (const Setting* const other : {&setting::cipher, &setting::mode, &setting::messages}) {
+        call.allow_one_of({&setting::kdf, other});
+    }
     const SchemeChoice chosen = SchemeChoice::of(call);
     const Cap cap = call.cap();
     const std::vector<std::string> modes =
         call.has(setting::all_kernels) ? std::vector<std::string>{"ecb", "cbc"} : mode_names();
-    const std::vector<CipherSpec> ciphers = ciphers_to_time(chosen, cap);
+    const std::vector<CipherSpec> ciphers =
+        call.has(setting::kdf) ? std::vector<CipherSpec>{} : ciphers_to_time(chosen, cap);
     const std::chrono::milliseconds duration = ciphers.size() == 1 ? 500ms : 120ms;
 
     Results results{call.number(setting::messages, 1, ManyMessages::most)};
@@ -138,6 +176,10 @@ int run_ciphers(const Invocation& call) {
         }
         results.messages ? results.time_and_add(many, duration) : results.time_and_add(single, duration);
     }
+    if (!chosen.cipher && !chosen.mode && !results.messages) {
+        std::deque<HashChains> chains = chains_to_time(call);
+        results.time_and_add(chains, 500ms);
+    }
     print(call.has(setting::json) ? as_json(results.objects) : in_columns("<<<>><>", results.rows));
     return 0;
 }
@@ -151,8 +193,9 @@ const Command commands::speed{.id = in::speed,
                               .summary = "Measure throughput in memory, on one core",
                               .examples = R"(  lanecrypt speed -c 3des
   lanecrypt speed -c idea -m ecb --all-kernels
-  lanecrypt speed -c des -m cbc --messages 2048)",
-                              .usual = "cipher mode json all-kernels messages table isa",
+  lanecrypt speed -c des -m cbc --messages 2048
+  lanecrypt speed --kdf pbkdf2-sha512 --all-kernels)",
+                              .usual = "cipher mode kdf json all-kernels messages table isa",
                               .run = run};
 
 } // namespace lanecrypt::app

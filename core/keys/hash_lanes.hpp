@@ -13,6 +13,8 @@ public:
     // Uses one kernel for everything, to test or time it.
     HashLanes(const DigestAlgorithm& digest, const hash_lanes::HashKernel& only);
 
+    // Those that the cap allows, the least cost for a lane first.
+    [[nodiscard]] std::span<const hash_lanes::HashKernel* const> kernels() const { return kernels_; }
     // The chains that the quickest kernel takes at once.
     [[nodiscard]] std::size_t width() const { return kernels_.empty() ? 1 : kernels_.front()->lanes; }
     // Rough nanoseconds for a step of one chain, when the lanes are full.
@@ -35,7 +37,7 @@ private:
 
     const DigestAlgorithm& digest_;
     const Shape* shape_;
-    std::vector<const hash_lanes::HashKernel*> kernels_; // the least cost for a lane first
+    std::vector<const hash_lanes::HashKernel*> kernels_;
 };
 
 } // namespace lanecrypt

@@ -32,7 +32,7 @@ public:
         ByteView bytes;
         ByteView saved;
     };
-    // `name` is the file or private key that the passphrase is for, if that is known.
+    // `name` is the private key that the passphrase is for. It is empty for the file that is being worked on.
     using Ask = std::function<Secret(std::string_view name)>;
 
     Keyring() = default;

@@ -8,7 +8,7 @@ namespace lanecrypt {
 std::string describe(Features needs) {
     const auto extra = [&](Features feature, std::string_view name) { return includes(needs, feature) ? name : ""; };
     return concat(name_of(needs), includes(needs, Features::vaes) ? "+vaes" : extra(Features::aes, "+aes"),
-                  extra(Features::gfni, "+gfni"), extra(Features::vbmi, "+vbmi"));
+                  extra(Features::gfni, "+gfni"), extra(Features::vbmi, "+vbmi"), extra(Features::sha, "+sha"));
 }
 
 void SelftestReport::add(const std::string& subject, const Fault& fault) {

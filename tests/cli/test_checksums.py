@@ -1,7 +1,9 @@
 """The digest and mac commands."""
 
 import hashlib
+import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -138,3 +140,12 @@ def test_selftest_covers_the_digests_and_macs():
     passed = [line.split()[1:] for line in run("selftest").stdout.decode().splitlines() if line.startswith("ok")]
     for name in ("md2", "ripemd128", "snefru256", "cbc-mac", "retail-mac", "cmac"):
         assert [name] in passed
+
+
+def test_each_hash_kernel_is_checked_and_timed():
+    checked = re.findall(r"^ok +(\w+) chains on (\S+)$", run("selftest").stdout.decode(), re.MULTILINE)
+    assert {digest for digest, _ in checked} == {"md5", "sha1", "sha256", "sha512"}
+    timed = json.loads(run("speed", "--kdf", "pbkdf2-sha384", "--all-kernels", "--json").stdout)
+    assert {row["kernel"] for row in timed} == {kernel for digest, kernel in checked if digest == "sha512"}
+    assert all(row["mb_per_s"] > 0 and row["mode"] == "chain" for row in timed)
+    assert "no kernel" in refusal("speed", "--kdf", "sha1prng", status=2)

@@ -167,15 +167,14 @@ bool try_rounds(const Job& job, const Lock& lock, std::span<const Round> rounds,
 
 bool try_passphrases(const Job& job, const Lock& lock, std::span<const Round> rounds) {
     Keyring& keys = job.keys;
-    const std::string_view name = lock.name.empty() ? job.name : lock.name;
-    keys.passphrase(lock.user, name);
+    keys.passphrase(lock.user, lock.name);
     const Recent<std::size_t>& fitted = keys.fitted(Kind::passphrase);
     const std::size_t likely = fitted.all().size();
     const std::vector<std::size_t> order = fitted.order(keys.count(Kind::passphrase));
     if (try_rounds(job, lock, rounds, std::span(order).first(likely), std::span(order).subspan(likely))) {
         return true;
     }
-    while (lock.may_ask_again && keys.ask_again(name)) {
+    while (lock.may_ask_again && keys.ask_again(lock.name)) {
         const std::size_t typed = keys.count(Kind::passphrase) - 1;
         if (try_rounds(job, lock, rounds, {}, {&typed, 1})) {
             return true;

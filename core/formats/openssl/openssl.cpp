@@ -51,7 +51,7 @@ Encrypter encrypter(const Settings& settings, Keyring& keys) {
     const bool has_header = !settings.has(no_salt) && !settings.has(setting::no_header);
     return [=, lacking = lacking_in_openssl(recipe, kdf)](Sink& output, const Job& job) {
         const Bytes salt = salting.fixed.value_or(random_bytes(salting.size));
-        const Secret passphrase = stated.as_taken(job.keys.passphrase(subject, job.name));
+        const Secret passphrase = stated.as_taken(job.keys.passphrase(subject));
         const Secret derived = kdf.derive(passphrase.view(), salt, recipe.derived_size(), 0, job.cap);
         if (!lacking.empty()) {
             job.notes.warn_once({"openssl enc lacks ", lacking, ", so this is for other programs"});
