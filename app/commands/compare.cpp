@@ -198,9 +198,11 @@ int run(const Invocation& call) {
     Session session(call, Purpose::compare, call, options);
     Comparison comparison(session, call.files[1]);
     return session.run({.run = [&](FileTask& task) { comparison.compare(task); },
-                        .on_failure =
-                            [&](const Input& input, const Outcome& outcome) {
-                                comparison.note(input, outcome);
+                        .on_end =
+                            [&](std::size_t /*index*/, const Input& input, const Outcome& outcome) {
+                                if (outcome.failure) {
+                                    comparison.note(input, outcome);
+                                }
                                 return false;
                             },
                         .before_summary = [&](const Inputs&) { comparison.list(); }});

@@ -73,7 +73,7 @@ std::unique_ptr<FileTask> Batch::open(std::size_t index) {
 }
 
 void Batch::record(std::size_t index, const Outcome& outcome) {
-    bool shows = !outcome.failure || !work_->on_failure || work_->on_failure(inputs_.files[index], outcome);
+    bool shows = !work_->on_end || work_->on_end(index, inputs_.files[index], outcome);
     // With no passphrase, every file would say the same.
     shows = shows && (!outcome.failure || !operation_.lacks_secret() || !lack_shown_.exchange(true));
     ledger_->record(index, outcome, shows);

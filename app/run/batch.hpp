@@ -9,8 +9,8 @@ namespace lanecrypt::app {
 struct Work {
     std::function<void(FileTask&)> run{};
     bool in_turn = false; // it prints a result for each file
-    // Returns whether the failure is still to be shown.
-    std::function<bool(const Input&, const Outcome&)> on_failure{};
+    // Once for each input, from any thread. Returns whether a failure is still to be shown.
+    std::function<bool(std::size_t index, const Input&, const Outcome&)> on_end{};
     std::function<void(const Inputs&)> before_summary{};
 };
 

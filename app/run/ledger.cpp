@@ -86,7 +86,8 @@ void Ledger::require_work() const {
     if (operation_.purpose() == Purpose::verify || operation_.purpose() == Purpose::compare) {
         throw Error(Failure::data, "there was no file to check", "check the folder's name");
     }
-    for (const std::string_view reason : {Operation::not_encrypted, Operation::not_sealed, Operation::no_values}) {
+    for (const std::string_view reason : {Operation::holds_values, Operation::looks_random, Operation::not_encrypted,
+                                          Operation::not_sealed, Operation::no_values}) {
         if (skipped_.contains(reason)) {
             throw Refusal(Failure::data, {"nothing was done, as every file was skipped (", reason, ")"},
                           "name a file to learn more about it");

@@ -1,6 +1,7 @@
 #include "run/report.hpp"
 
 #include "base/failure.hpp"
+#include "formats/inventory.hpp"
 #include "stream/filters.hpp"
 #include "stream/input_file.hpp"
 #include "ui/messages.hpp"
@@ -21,6 +22,7 @@ const char* status_word(const Outcome& outcome) {
 std::string line_for(const Input& input, const Outcome& outcome) {
     using Value = decltype(Fact::value);
     const Findings& found = outcome.found;
+    const bool is_read = outcome.skipped.empty() || !found.cipher.empty();
     Facts facts{{"input", input.path},
                 {"output", outcome.output},
                 {"status", status_word(outcome)},
@@ -30,12 +32,13 @@ std::string line_for(const Input& input, const Outcome& outcome) {
                 {"bytes", outcome.bytes ? Value(*outcome.bytes) : Value("")},
                 {"error", outcome.failure ? explained(outcome.failure).text : ""}};
     const std::string options = join(as_options(found.choices), " ");
-    for (const auto& [name, text] : {std::pair<const char*, std::string_view>{"reason", outcome.skipped},
-                                     {"warning", outcome.warnings},
-                                     {"options", options},
-                                     {"secret", found.secret},
-                                     {"standing", outcome.standing},
-                                     {"stored_name", found.stored_name}}) {
+    for (const auto& [name, text] :
+         {std::pair<const char*, std::string_view>{"reason", outcome.skipped},
+          {"warning", outcome.warnings},
+          {"options", options},
+          {"secret", found.secret},
+          {"standing", is_read ? standing_of(outcome.format, found, bool(outcome.failure)) : ""},
+          {"stored_name", found.stored_name}}) {
         if (!text.empty()) {
             facts.push_back({name, std::string(text)});
         }
@@ -46,7 +49,15 @@ std::string line_for(const Input& input, const Outcome& outcome) {
     if (outcome.removed) {
         facts.push_back({"removed", true});
     }
-    return as_json(facts, EmptyText::is_null) + "\n";
+    Description line{.facts = std::move(facts)};
+    for (const Fact& fact : outcome.facts) {
+        if (is_listed(fact.name, "format cipher authenticated standing what holds tool caveat", " ")) {
+            line.set(fact.name, fact.value);
+        } else if (fact.name == "plaintext_size") {
+            line.set("bytes", fact.value);
+        }
+    }
+    return as_json(line.facts, EmptyText::is_null) + "\n";
 }
 
 // A kill may have cut the last line short.

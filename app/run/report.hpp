@@ -14,7 +14,7 @@ struct Outcome {
     Findings found{};
     std::optional<std::uint64_t> bytes{}; // of plaintext
     std::string warnings{};
-    std::string_view standing{};
+    Facts facts{}; // of a file that was inspected
     // Its old cipher is in the report before the input goes.
     enum class Stage : std::uint8_t { ended, replacing, removing, ended_after_removing } stage = Stage::ended;
     bool removed = false;

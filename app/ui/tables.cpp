@@ -14,6 +14,10 @@ bool is_utf8(std::string_view text) {
     return utf8proc_decompose(bytes_of(text).data(), std::ssize(text), nullptr, 0, UTF8PROC_STABLE) >= 0;
 }
 
+constexpr auto spelt = [](const auto& value) {
+    return nlohmann::json(value).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+};
+
 } // namespace
 
 std::string in_columns(std::string_view alignment, const std::vector<Row>& rows) {
@@ -37,9 +41,6 @@ std::string in_columns(std::string_view alignment, const std::vector<Row>& rows)
 
 // Field by field: to destroy a whole object takes memory, and there may be none.
 std::string as_json(const Facts& facts, EmptyText empty) {
-    const auto spelt = [](const auto& value) {
-        return nlohmann::json(value).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
-    };
     Row fields;
     for (const Fact& fact : facts) {
         const auto* const text = std::get_if<std::string>(&fact.value);
@@ -50,6 +51,12 @@ std::string as_json(const Facts& facts, EmptyText empty) {
         }
     }
     return concat("{", join(fields, ","), "}");
+}
+
+std::string with_list(std::string object, std::string_view name, const Row& texts) {
+    Row items;
+    std::ranges::transform(texts, std::back_inserter(items), spelt);
+    return object.insert(object.size() - 1, concat(",", spelt(name), ":[", join(items, ","), "]"));
 }
 
 std::string as_json(const std::vector<Facts>& objects) {

@@ -190,14 +190,6 @@ Bytes decode_base64_start(ByteView start) {
     return decoded;
 }
 
-std::optional<std::size_t> decode_tidy_base64(ByteView text, Byte* out) {
-    return text.empty() ? std::nullopt : decode_canonical_base64(text_of(text), Padded::yes, out);
-}
-
-ByteView base64_start(ByteView text) {
-    return {text.begin(), std::ranges::find_if(text, [](Byte character) { return values[character] >= padding; })};
-}
-
 void Base64Sink::write(ByteView bytes) {
     for (std::size_t at = 0; at < bytes.size(); at += 48 * kibibyte) {
         append(pending_, bytes.subspan(at, std::min(48 * kibibyte, bytes.size() - at)));

@@ -79,7 +79,4 @@ private:
 std::size_t encode_base64(ByteView bytes, Byte* out);
 std::string base64_of(ByteView bytes, Padded padded = Padded::yes);
 
-std::optional<std::size_t> decode_tidy_base64(ByteView text, Byte* out);
-ByteView base64_start(ByteView text);
-
 } // namespace lanecrypt

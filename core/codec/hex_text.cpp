@@ -57,14 +57,6 @@ void HexDecoder::finish() const {
     }
 }
 
-Bytes decode_hex_start(ByteView start) {
-    Bytes decoded(HexDecoder::most_decoded(start.size()));
-    HexDecoder decoder;
-    const std::size_t size = decoder.decode(start, decoded.data());
-    decoded.resize(decoder.stopped() ? 0 : size);
-    return decoded;
-}
-
 void encode_hex_text(ByteView bytes, Byte* out) {
     for (const unsigned byte : bytes) {
         *out++ = static_cast<Byte>(hex_digits[byte >> 4U]);

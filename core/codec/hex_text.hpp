@@ -25,8 +25,6 @@ private:
     std::uint64_t position_ = 0;
 };
 
-// What the start of a text decodes to, or nothing unless all of it is hex.
-Bytes decode_hex_start(ByteView start);
 // Writes two lower-case digits for each byte.
 void encode_hex_text(ByteView bytes, Byte* out);
 

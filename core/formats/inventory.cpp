@@ -1,10 +1,13 @@
 #include "formats/inventory.hpp"
 
+#include "formats/catalogue.hpp"
 #include "formats/common/many_values.hpp"
 #include "formats/encrypted_input.hpp"
 #include "formats/inventory/randomness.hpp"
 #include "formats/inventory/signatures.hpp"
 #include "formats/inventory/standing.hpp"
+#include "formats/jasypt/jasypt.hpp"
+#include "formats/openpgp/openpgp.hpp"
 
 #include <algorithm>
 
@@ -12,6 +15,7 @@ namespace lanecrypt {
 namespace {
 
 using inventory::Probe;
+using Kind = Description::Kind;
 
 template <typename Value>
 Value fact_in(const Facts& facts, std::string_view name) {
@@ -20,52 +24,124 @@ Value fact_in(const Facts& facts, std::string_view name) {
     return value != nullptr ? *value : Value{};
 }
 
-Description describe_own(EncryptedInput& input) {
-    Description file{.format = std::string(input.format().name), .facts = input.inspect(), .own = &input.format()};
-    file.cipher = fact_in<std::string>(file.facts, "cipher");
+Description describe_message(Source& message, const Format* by_name) {
+    EncryptedInput input(message, by_name);
+    Description file{Kind::encrypted, input.inspect(), Choices{}};
     // OpenPGP hides the cipher of a message whose key is wrapped, but its writers use one cipher for both.
-    const std::string cipher = file.cipher.empty() ? fact_in<std::string>(file.facts, "key_wrap_cipher") : file.cipher;
-    if (fact_in<bool>(file.facts, "in_the_clear")) {
-        file.standing = name_of(Standing::broken);
-        return file;
+    Findings found;
+    found.cipher = file.text(file.text("cipher").empty() ? "key_wrap_cipher" : "cipher");
+    found.authenticated = fact_in<bool>(file.facts, "authenticated");
+    found.kdf = file.text("kdf");
+    file.set("standing", std::string(standing_of(input.format().name, found)));
+    if (&input.format() == &openpgp::format && file.text("integrity") == "none") {
+        file.way = Choices{{&openpgp::allow_unauthenticated, ""}};
     }
-    file.standing = file.format == "age" ? "sound"
-                                         : inventory::standing_of(cipher, fact_in<std::string>(file.facts, "kdf"),
-                                                                  fact_in<bool>(file.facts, "authenticated"));
     return file;
 }
 
-Description describe_other(Probe& probe, std::string_view name) {
-    const inventory::Sighted found = inventory::find_stranger(probe);
-    if (found.stranger != nullptr && !found.stranger->standing.empty()) {
-        const inventory::Stranger& stranger = *found.stranger;
-        Description file{
-            .format = std::string(stranger.name), .standing = stranger.standing, .opener = stranger.opener()};
-        file.facts = {{"format", file.format}, {found.is_part ? "holds" : "what", std::string(stranger.what)}};
-        if (!stranger.tool.empty()) {
-            file.facts.push_back({"tool", std::string(stranger.tool)});
+// Empty unless it is one of ours, in hex or base64.
+std::optional<Description> describe_value(std::string_view line) {
+    MemorySource source(bytes_of(line));
+    Reader value(source);
+    try {
+        if (encoding_in(bytes_of(line)) != Encoding::binary && EncryptedInput::has_signature(value)) {
+            return describe_message(value, nullptr);
         }
-        return file;
+    } catch (const Error&) {
+        return std::nullopt; // the first line of a longer message
     }
-    if (const auto encoding = found.stranger == nullptr ? inventory::random_encoding(probe, name) : std::nullopt) {
-        return {"random", {{"format", "random"}, {"encoding", std::string(*encoding)}}, "unknown"};
+    return std::nullopt;
+}
+
+// A column is as weak as the weakest value at its start.
+std::optional<Description> describe_column(const Probe& file) {
+    std::optional<Description> weakest;
+    std::size_t count = 0;
+    for (const std::string_view line : file.lines()) {
+        auto value = describe_value(line);
+        if (!value && count < 2) {
+            return std::nullopt;
+        }
+        ++count;
+        if (value && (!weakest || inventory::is_weaker(value->text("standing"), weakest->text("standing")))) {
+            weakest = std::move(value);
+        }
     }
-    return {"plain", {{"format", "plain"}}};
+    if (count < 2 || !weakest || !weakest->way) {
+        return std::nullopt;
+    }
+    std::erase_if(weakest->facts,
+                  [](const Fact& fact) { return is_listed(fact.name, "salt ciphertext_size plaintext_size", " "); });
+    weakest->set("holds", "a value on each line");
+    weakest->way->emplace_back(&values::lines, "");
+    return weakest;
+}
+
+Description describe_stranger(const inventory::Sighted& found, const Probe& probe) {
+    const inventory::Stranger& stranger = *found.stranger;
+    Description file{found.is_part ? Kind::holds_values : Kind::encrypted,
+                     {{"format", std::string(stranger.name)},
+                      {found.is_part ? "holds" : "what", std::string(stranger.what)},
+                      {"standing", std::string(stranger.standing)}}};
+    file.set("tool", std::string(stranger.tool.empty() ? "lanecrypt" : stranger.tool));
+    if (stranger.layout == &values::embedded) {
+        file.way = Choices{{&values::embedded, ""}};
+    } else if (stranger.layout != nullptr && !found.is_part) {
+        Choices& way = file.way.emplace();
+        if (stranger.has_preset) {
+            way.emplace_back(&setting::preset, stranger.name);
+        }
+        if (probe.lines().size() > 1) {
+            way.emplace_back(&values::lines, "");
+        }
+    }
+    return file;
+}
+
+Description describe_unsigned(const Probe& probe, std::string_view name) {
+    const auto encoding = inventory::random_encoding(probe, name);
+    Description file{encoding ? Kind::random : Kind::plain,
+                     {{"format", encoding ? "random" : "plain"}, {"standing", "unknown"}}};
+    if (encoding) {
+        file.set("encoding", std::string(*encoding));
+    }
+    // Jasypt's values have no signature, but they are text, and a passphrase can find their settings.
+    if (encoding && encoding != "binary") {
+        file.way = Choices{{&setting::format, std::string(jasypt::format.name)}};
+        if (inventory::has_line_values(probe.lines())) {
+            file.way->emplace_back(&values::lines, "");
+        }
+    }
+    return file;
 }
 
 } // namespace
 
+std::string Description::text(std::string_view name) const { return fact_in<std::string>(facts, name); }
+
+void Description::set(std::string_view name, decltype(Fact::value) value) {
+    const auto fact = std::ranges::find(facts, name, &Fact::name);
+    (fact != facts.end() ? *fact : facts.emplace_back(Fact{std::string(name), false})).value = std::move(value);
+}
+
+bool Description::may_open_with(Keyring& keys) const {
+    const std::string secret = text("secret");
+    const bool has_recipients = fact_in<std::uint64_t>(facts, "recipients") > 0 || !text("key_ids").empty();
+    return way && ((secret == "key" && keys.holds_key()) || (has_recipients && keys.holds(Keyring::Kind::identity)) ||
+                   ((secret.empty() || secret == "passphrase") && keys.count(Keyring::Kind::passphrase) > 0));
+}
+
 Description describe(Reader& file, std::string_view file_name, const Format* by_name) {
     Probe probe(file, Probe::Effort::thorough);
-    std::optional<Description> found;
-    const bool is_column = values::is_column(bytes_of(probe.text()));
-    if (by_name != nullptr || (!is_column && EncryptedInput::has_signature(file))) {
+    if (auto column = by_name == nullptr ? describe_column(probe) : std::nullopt) {
+        return std::move(*column);
+    }
+    if (by_name != nullptr || (!values::is_column(bytes_of(probe.text())) && EncryptedInput::has_signature(file))) {
         try {
-            EncryptedInput input(file, by_name);
-            found = describe_own(input);
+            return describe_message(file, by_name);
         } catch (const Refusal& refusal) {
             // Armour may hold a key or a signature.
-            if (refusal.cause != Cause::unrecognised) {
+            if (refusal.cause != Cause::unrecognised || by_name != nullptr) {
                 throw;
             }
             if (file.size()) {
@@ -73,15 +149,24 @@ Description describe(Reader& file, std::string_view file_name, const Format* by_
             }
         }
     }
-    Description description = found ? std::move(*found) : describe_other(probe, file_name);
-    if (!description.standing.empty()) {
-        description.facts.push_back({"standing", std::string(description.standing)});
+    const inventory::Sighted found = inventory::find_stranger(probe);
+    if (found.stranger == nullptr) {
+        return describe_unsigned(probe, file_name);
     }
-    return description;
+    if (found.stranger->standing.empty()) {
+        return {Kind::plain,
+                {{"format", "plain"}, {"what", std::string(found.stranger->what)}, {"standing", "unknown"}}};
+    }
+    return describe_stranger(found, probe);
 }
 
-std::string_view standing_of(std::string_view /*format*/, const Findings& found) {
-    return inventory::standing_of(found.cipher, found.kdf, found.authenticated);
+std::string_view standing_of(std::string_view format, const Findings& found, bool failed) {
+    // The standards for key files offer no authenticated cipher, and a key is checked when it is used.
+    const bool holds_keys = std::ranges::any_of(
+        all_formats(), [&](const Format* known) { return known->name == format && known->holds_keys; });
+    const std::string_view standing =
+        inventory::standing_of(found.cipher, found.kdf, found.authenticated || holds_keys || failed);
+    return failed && standing == "sound" ? "unknown" : standing;
 }
 
 } // namespace lanecrypt

@@ -6,18 +6,29 @@
 namespace lanecrypt {
 
 struct Description {
-    std::string format;          // with no signature, "random" or "plain"
-    Facts facts{};               // the format first, and the standing last
-    std::string_view standing{}; // "sound", "legacy", "broken" or "unknown"; empty for a plain file
-    std::string cipher{};        // if the file says
-    const Format* own = nullptr; // if lanecrypt reads it as one message
-    Phrase opener{};             // for other encrypted files: the tool or the option
+    enum class Kind : std::uint8_t {
+        plain,
+        random,       // it has no signature, and may be raw ciphertext
+        encrypted,    // all of it, or each line
+        holds_values, // among other text
+    };
+
+    Kind kind = Kind::plain;
+    Facts facts{};                // with the format and the standing
+    std::optional<Choices> way{}; // the settings under which lanecrypt may open it
+
+    // Empty if there is no such fact.
+    [[nodiscard]] std::string text(std::string_view name) const;
+    void set(std::string_view name, decltype(Fact::value) value);
+    // Whether there is a way, and a secret of the kind that it takes.
+    [[nodiscard]] bool may_open_with(Keyring& keys) const;
 };
 
 // Afterwards the file stands anywhere. A damaged header of lanecrypt's own formats is a data error.
 Description describe(Reader& file, std::string_view file_name, const Format* by_name = nullptr);
 
-// After a file has been opened.
-std::string_view standing_of(std::string_view format, const Findings& found);
+// "sound", "legacy", "broken" or "unknown", by what a reader or a writer has found. If it `failed`, it may not have
+// reached the file's integrity check.
+std::string_view standing_of(std::string_view format, const Findings& found, bool failed = false);
 
 } // namespace lanecrypt

@@ -12,9 +12,4 @@ void refuse_stranger(ByteView text, const Format* reading = nullptr);
 // A data error that names the stranger, or whose cause is that nothing was recognised.
 [[noreturn]] void refuse_unrecognised(Reader& file);
 
-struct Stranger {
-    std::string_view name;
-};
-inline const Stranger* stranger_in(ByteView /*start*/) { return nullptr; }
-
 } // namespace lanecrypt

@@ -1,10 +1,12 @@
 #include "formats/unknown_settings.hpp"
 
+#include "base/failure.hpp"
 #include "base/hex.hpp"
 #include "codec/unicode.hpp"
 #include "formats/common/many_values.hpp"
 #include "formats/inventory/ending.hpp"
 #include "formats/inventory/guesses.hpp"
+#include "formats/inventory/probe.hpp"
 #include "formats/raw/raw.hpp"
 #include "keys/saved_text.hpp"
 
@@ -19,21 +21,21 @@ using inventory::IvKind;
 struct KeyReading {
     Secret bytes;
     std::string encoding;
+    std::size_t index; // in the keyring
     bool lost_line_end = false;
 };
 
-std::vector<KeyReading> readings_of(ByteView written) {
+std::vector<KeyReading> readings_of(Keyring& keys) {
     std::vector<KeyReading> readings;
-    for (const char* const encoding : {"hex", "base64"}) {
-        try {
-            readings.push_back({key_from(written, parse_key_encoding(encoding)), encoding});
-        } catch (const Error&) {
-            continue; // it isn't written so
+    for (std::size_t index = 0; index < keys.count(Keyring::Kind::key); ++index) {
+        const ByteView written = keys.at(Keyring::Kind::key, index).saved;
+        for (const char* const encoding : {"hex", "base64"}) {
+            failure_of([&] { readings.push_back({key_from(written, parse_key_encoding(encoding)), encoding, index}); });
         }
+        const ByteView line = written.first(text_of(written).find_last_not_of("\r\n") + 1);
+        const bool is_line = line.size() < written.size() && is_readable_text(line);
+        readings.push_back({Secret(is_line ? line : written), "raw", index, is_line});
     }
-    const ByteView line = written.first(text_of(written).find_last_not_of("\r\n") + 1);
-    const bool is_line = line.size() < written.size() && is_readable_text(line);
-    readings.push_back({Secret(is_line ? line : written), "raw", is_line});
     return readings;
 }
 
@@ -45,16 +47,6 @@ struct Start {
     bool is_column = false;
 };
 
-std::string_view longest_line(std::string_view text) {
-    std::string_view longest;
-    while (!text.empty()) {
-        const std::string_view line = text.substr(0, text.find('\n'));
-        longest = line.size() > longest.size() ? line : longest;
-        text.remove_prefix(std::min(line.size() + 1, text.size()));
-    }
-    return longest;
-}
-
 Start start_of(Reader& blob) {
     constexpr std::size_t most = 4 * Sample::largest_size;
     const ByteView stored = blob.peek(most);
@@ -62,9 +54,11 @@ Start start_of(Reader& blob) {
     Start start{{stored.begin(), stored.end()}, encoding_in(text.view()), stored.size() < most};
     if (start.encoding != Encoding::binary) {
         const Secret all = as_utf8(stored).text;
-        start.is_column = values::is_column(all.view());
+        const auto lines = inventory::lines_of(text_of(all.view()), start.whole);
+        start.is_column = inventory::has_line_values(lines);
         start.whole = start.whole || start.is_column;
-        start.bytes = decode_start(start.is_column ? bytes_of(longest_line(text_of(all.view()))) : all.view());
+        start.bytes =
+            decode_start(start.is_column ? bytes_of(std::ranges::max(lines, {}, &std::string_view::size)) : all.view());
     }
     return start;
 }
@@ -161,13 +155,13 @@ void add_padding(FoundSettings& found, const Guess& guess, const Start& start, R
 
 } // namespace
 
-std::optional<FoundSettings> find_raw_settings(Reader& blob, ByteView key_as_written, const Job& job) {
+std::optional<FoundSettings> find_raw_settings(Reader& blob, const Job& job) {
     const Start start = start_of(blob);
     const ByteView head = ByteView(start.bytes).first(std::min<std::size_t>(start.bytes.size(), 64));
     if (has_file_signature(head) || (head.size() > 16 && is_readable_text(head))) {
         return std::nullopt;
     }
-    const std::vector<KeyReading> readings = readings_of(key_as_written);
+    const std::vector<KeyReading> readings = readings_of(job.keys);
     std::vector<ByteView> keys;
     std::ranges::transform(readings, std::back_inserter(keys), [](const KeyReading& key) { return key.bytes.view(); });
     const std::vector<Guess> guesses = inventory::best_guesses(start.bytes, start.whole, keys, job.cap);
@@ -176,9 +170,14 @@ std::optional<FoundSettings> find_raw_settings(Reader& blob, ByteView key_as_wri
     }
     const Guess& guess = choose(guesses);
     const Scheme& scheme = guess.scheme;
-    FoundSettings found{{{&setting::raw, ""}, {&setting::cipher, scheme.cipher.name()}},
-                        scheme.cipher.name(),
-                        scheme.mode.kind == ModeKind::gcm};
+    const KeyReading& key =
+        *std::ranges::find(readings, guess.key.data(), [](const KeyReading& reading) { return reading.bytes.data(); });
+    if (key.lost_line_end) {
+        throw Error(Failure::usage, concat("the key fits ", scheme.name(), " as text, but only without its line end"),
+                    "save it with printf %s, and inspect the file again");
+    }
+    job.found.secret = job.keys.origin(Keyring::Kind::key, key.index);
+    FoundSettings found{{{&setting::raw, ""}, {&setting::cipher, scheme.cipher.name()}}, Secret(guess.key)};
     if (scheme.mode.kind != ModeKind::stream) {
         found.choices.emplace_back(&setting::mode, scheme.mode.name());
     }
@@ -192,13 +191,8 @@ std::optional<FoundSettings> find_raw_settings(Reader& blob, ByteView key_as_wri
     if (start.is_column) {
         found.choices.emplace_back(&values::lines, "");
     }
-    const KeyReading& key =
-        *std::ranges::find(readings, guess.key.data(), [](const KeyReading& reading) { return reading.bytes.data(); });
     if (key.encoding != "hex") {
         found.choices.emplace_back(&setting::key_encoding, key.encoding);
-    }
-    if (key.lost_line_end) {
-        add_caveat(found, "the key fits without its line end, so first save it with printf %s");
     }
     if (const Guess* const rival = rival_of(guess, guesses)) {
         add_caveat(found, {rival->scheme.name(), rival->scheme.name() == scheme.name() ? " with another IV" : "",

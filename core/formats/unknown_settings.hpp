@@ -6,14 +6,13 @@
 namespace lanecrypt {
 
 struct FoundSettings {
-    Findings::Choices choices; // raw comes first; a flag's value is empty
-    std::string cipher;
-    bool authenticated = false;
+    Choices choices; // raw comes first; a flag's value is empty
+    Secret key;      // as those read it
     Phrase caveat{}; // what the data can't show
 };
 
-// Tries the key as hex, base64 and text, with each cipher that it fits, each mode and each usual IV. A wrong key finds
-// something about once in a million times. Nothing is taken from the blob unless something is found.
-std::optional<FoundSettings> find_raw_settings(Reader& blob, ByteView key_as_written, const Job& job);
+// Tries each of the job's keys as hex, base64 and text, with each cipher that it fits, each mode and each usual IV.
+// Wrong keys find something about once in a million times. Nothing is taken from the blob unless something is found.
+std::optional<FoundSettings> find_raw_settings(Reader& blob, const Job& job);
 
 } // namespace lanecrypt

@@ -2,6 +2,7 @@
 #include "base/failure.hpp"
 #include "formats/common/plausibility.hpp"
 #include "formats/common/sample.hpp"
+#include "formats/inventory.hpp"
 #include "operation/file_names.hpp"
 #include "operation/operation.hpp"
 
@@ -71,7 +72,15 @@ std::string_view Operation::screen(const std::string& name, const std::function<
     if (writer_ && writer_->format().holds_keys && shown != &writer_->format()) {
         return "not a key store";
     }
-    return shown != nullptr || is_named_as_encrypted(name) ? "" : not_encrypted;
+    if (shown != nullptr || is_named_as_encrypted(name)) {
+        return "";
+    }
+    Reader file(open());
+    const Description::Kind kind = describe(file, name).kind;
+    if (kind == Description::Kind::plain) {
+        return not_encrypted;
+    }
+    return kind == Description::Kind::random ? looks_random : holds_values;
 }
 
 // The two sides of a comparison differ, so a format that is named isn't for a file that shows another.

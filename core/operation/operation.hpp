@@ -74,6 +74,8 @@ class Operation {
 public:
     // Why a walk passes over a file.
     static constexpr std::string_view not_encrypted = "no sign of encryption";
+    static constexpr std::string_view looks_random = "no signature, but it looks random";
+    static constexpr std::string_view holds_values = "encrypted values among other text";
     static constexpr std::string_view not_sealed = "not sealed";
     static constexpr std::string_view no_values = "no values";
 

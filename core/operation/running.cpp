@@ -67,7 +67,7 @@ void Operation::renew(Task& task) const {
     decrypt(task, [&](EncryptedInput& input) -> Sink& {
         const Chain::Maker make = [&, &format = input.format(), encoding = input.encoding()](Sink& output) {
             Settings settings = renewed_;
-            for (const auto& [setting, value] : task.job.found.choices) {
+            for (const auto& [setting, value] : std::any_cast<const Choices&>(task.job.found.container)) {
                 if (!settings.has(*setting)) {
                     settings.add(*setting, value);
                 }

@@ -7,7 +7,6 @@
 namespace lanecrypt::values {
 
 inline constexpr Setting null{"null", "zero bytes as ends"};
-inline constexpr Setting column{"column", "a column"};
 
 // The setting that says how the values are laid out. Null if the input is one message.
 const Setting* layout_of(const Settings& settings);

@@ -50,7 +50,8 @@ def refused(data, *args, status=1, **options):
 
 
 def facts(data):
-    [report] = json.loads(run("inspect", "--json", write("inspected.bin", data)).stdout)
+    [report] = json.loads(run("inspect", "--json", write("inspected.bin", data), status=None).stdout)
+    assert ("error" in report) == (report["format"] in ("plain", "random")), report
     return report
 
 

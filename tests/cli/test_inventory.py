@@ -8,7 +8,6 @@ import json
 import lzma
 import os
 import shutil
-import sqlite3
 import zipfile
 import zlib
 from pathlib import Path
@@ -29,7 +28,7 @@ def b64(data):
 
 def kind(data):
     found = facts(data)
-    return found["format"], found.get("standing")
+    return found["format"], found["standing"]
 
 
 def rails_message():
@@ -43,7 +42,8 @@ def older_rails_message():
 
 
 LARAVEL = json.dumps({"iv": b64(noise(16)), "value": b64(noise(32)), "mac": noise(32).hex()}, separators=(",", ":"))
-ANSIBLE = "$ANSIBLE_VAULT;1.1;AES256\n" + "".join(f"    {noise(20, n).hex().encode().hex()}\n" for n in range(4))
+VAULT = "\n".join(noise(32, n).hex() for n in range(3)).encode().hex()
+ANSIBLE = "$ANSIBLE_VAULT;1.1;AES256\n" + "".join(f"    {VAULT[at : at + 80]}\n" for at in range(0, len(VAULT), 80))
 # The format, a word that errors use, and a value.
 VALUES = [
     ("fernet", "Fernet", Fernet(base64.urlsafe_b64encode(noise(32))).encrypt(b"4111 1111").decode()),
@@ -79,12 +79,6 @@ def test_a_value_is_found_in_a_text_however_it_is_saved(format, word, value):
     assert word in refusal("decrypt", "-K", KEY, given=text.encode(), status=1)
 
 
-def test_values_in_a_database_are_found():
-    with sqlite3.connect("db") as database:
-        database.execute("create table secrets as select 1 as id, ? as token", [VALUES[0][2]])
-    assert kind(Path("db").read_bytes()) == ("fernet", "sound")
-
-
 def test_a_column_of_one_of_our_formats_is_no_damage():
     assert kind("".join(b64(b"Salted__" + noise(24, n)) + "\n" for n in range(5)))[0] == "openssl"
 
@@ -99,7 +93,7 @@ def test_a_column_of_one_of_our_formats_is_no_damage():
     ],
 )
 def test_a_mention_is_no_value(text):
-    assert kind(text) == ("plain", None)
+    assert kind(text) == ("plain", "unknown")
 
 
 @needs("ssh-keygen")

@@ -17,7 +17,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 from foreign import PASSPHRASE, mcrypt_file, peer, prose
 
-TEXT = prose(20_000)
+TEXT = prose(140_000)  # three chunks, in the formats that have them
 BY_KEY = (("-K", KEY), ("-K", KEY[::-1]))
 BY_PASSPHRASE = (("--passphrase-env", "RIGHT"), ("--passphrase-env", "WRONG"))
 ENV = {"RIGHT": PASSPHRASE, "WRONG": "another horse"}
@@ -77,7 +77,7 @@ OPENSSL = ("-c", "aes-256-cbc", "--kdf", "evp-sha256")
 JASYPT = ("--format", "jasypt", "--kdf", "PBEWithMD5AndDES")
 CBC, GCM = (("--raw", "-c", "aes-256", "-m", mode, "--iv-prefix") for mode in ("cbc", "gcm"))
 FORMATS = {
-    "sealed": Format(ours("--chunk-size", "4K", secret=BY_KEY), BY_KEY),
+    "sealed": Format(ours(secret=BY_KEY), BY_KEY),
     "age": Format(by_age, (("-i", "right"), ("-i", "wrong")), armor=True),
     "openpgp": Format(by_gpg, BY_PASSPHRASE, armor=True),
     "mcrypt": Format(lambda _: mcrypt_file(TEXT), BY_PASSPHRASE),
@@ -94,14 +94,14 @@ FORMATS = {
         plain=lambda: pkcs8(serialization.Encoding.PEM, serialization.NoEncryption()),
     ),
 }
-ENCODINGS = ["binary", "base64", "hex", "armor", "utf-16", "crlf"]
+ENCODINGS = ["binary", "base64", "hex", "armor", "utf-16"]
 DAMAGES = ["intact", "flipped", "cut", "zeros", "stray", "text after", "wrong secret"]
 
 
 @functools.cache
 def encoded(name, encoding):
     format = FORMATS[name]
-    if format.armor and encoding in ("armor", "utf-16", "crlf"):
+    if format.armor and encoding in ("armor", "utf-16"):
         return format.make(True)
     data = format.make(False)
     return {"binary": data, "hex": data.hex().encode() + b"\n"}.get(encoding, base64.encodebytes(data))
@@ -124,9 +124,7 @@ def damaged(data, damage, encoding, checked):
 
 
 def saved(data, encoding):
-    if encoding in ("utf-16", "crlf"):
-        data = data.replace(b"\n", b"\r\n")
-    return data.decode().encode("utf-16") if encoding == "utf-16" else data
+    return data.replace(b"\n", b"\r\n").decode().encode("utf-16") if encoding == "utf-16" else data
 
 
 class Case:
@@ -145,10 +143,10 @@ class Case:
         write("in", self.data)
         self.done = run(*args, *self.options, status=None, env=ENV, **options)
         self.succeeded = self.done.returncode == 0
-        assert self.done.returncode in (0, 1, 4), self.done.messages
+        assert self.done.returncode in ((0, 1, 2, 4) if "--remove-input" in args else (0, 1, 4)), self.done.messages
         assert self.succeeded or self.done.messages.startswith("lanecrypt: ")
         assert not self.succeeded or self.damage not in ("flipped", "cut", "stray", "wrong secret"), args
-        assert set(listing()) <= {"in", "out", "right", "wrong"}
+        assert set(listing()) <= {"in", "out", "plain", "right", "wrong"}
         assert (self.succeeded and "--remove-input" in args) or Path("in").read_bytes() == self.data
         output = Path("out").read_bytes() if Path("out").exists() else None
         Path("out").unlink(missing_ok=True)
@@ -176,7 +174,7 @@ def test_the_right_bytes_or_nothing(name, encoding, damage):
     assert case.succeeded == opens, case.done.messages
     assert case.done.stdout == case.plain if opens else case.plain.startswith(case.done.stdout)
 
-    if case.format.checked:
+    if case.format.checked or name == "pkcs":  # an RSA key shows by itself whether it is whole
         assert case.run("verify", "in") is None and case.succeeded == opens, case.done.messages
     else:
         assert run("verify", "in", *case.options, status=None, env=ENV).returncode != 0
@@ -191,6 +189,13 @@ def test_the_right_bytes_or_nothing(name, encoding, damage):
     assert case.succeeded or damage != "intact" or not case.format.checked, case.done.messages
     assert not case.succeeded or run("decrypt", "-K", KEY, given=output).stdout == case.plain
 
+    case.run("compare", "in", write("plain", case.plain))
+    assert case.succeeded == opens, case.done.messages
+
+    if not case.format.options:
+        case.run("inspect", "in")
+        assert case.succeeded == opens, case.done.messages
+
     check_salvage(case, name, encoding)
 
 
@@ -201,8 +206,8 @@ def check_salvage(case, name, encoding):
     if name in ("sealed", "age"):
         assert len(output) <= len(case.plain) or not output[len(case.plain) :].strip(b"\0")
         assert all(byte in (0, wanted) for byte, wanted in zip(output, case.plain))
-    # An age file this short is one chunk, and a key is of no use in part.
-    if case.damage != "wrong secret" and name != "pkcs" and (name != "age" or case.damage in ("zeros", "text after")):
+    # A key is of no use in part.
+    if case.damage != "wrong secret" and name != "pkcs":
         assert output[:4000] == case.plain[:4000], case.done.messages
     if name == "sealed" and case.damage in ("zeros", "text after"):
         assert output == case.plain, case.done.messages

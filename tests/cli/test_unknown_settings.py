@@ -20,8 +20,8 @@ CIPHERS = {
 PADDINGS = ["pkcs5", "pkcs5", "zero", "iso7816", "x923", "iso10126", "cs1", "cs3"]
 
 
-def inspected(blob, key):
-    [row] = json.loads(run("inspect", "--json", "-k", write("key", key), write("blob", blob)).stdout)
+def inspected(blob, key, status=0):
+    [row] = json.loads(run("inspect", "--json", "-k", write("key", key), write("blob", blob), status=status).stdout)
     return row
 
 
@@ -90,4 +90,4 @@ def test_the_key_as_iv_is_not_shown():
 def test_a_wrong_key_finds_nothing(seed):
     ecb = Cipher(algorithms.AES(noise(16)), modes.ECB()).encryptor().update(bytes(800))
     for blob in (aes_cbc(prose(40), noise(16), bytes(16)), ecb):
-        assert "options" not in inspected(blob, noise(16, seed + 1).hex())
+        assert "options" not in inspected(blob, noise(16, seed + 1).hex(), status=1)

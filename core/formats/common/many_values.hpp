@@ -8,6 +8,7 @@ namespace lanecrypt::values {
 
 inline constexpr Setting lines{"lines", "a value on each line"};
 inline constexpr Setting embedded{"embedded", "embedded values"};
+inline constexpr Setting column{"column", "a column"};
 
 // Whether base64 goes on after its padding, on a new line. The second makes that a data error.
 bool is_column(ByteView start);

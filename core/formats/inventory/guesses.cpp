@@ -101,6 +101,7 @@ Trial gcm_trial(const Guess& guess, ByteView iv, ByteView body, bool whole, Cap 
     return trial;
 }
 
+// Each guess is judged up to the same byte of the blob, so a stored IV gives a block less of plaintext.
 void judge(Guess& guess, ByteView blob, bool whole, std::size_t looked_at, Cap cap) {
     const ByteView body = blob.subspan(guess.stored_size());
     const Secret iv = guess.iv(blob);
@@ -108,7 +109,7 @@ void judge(Guess& guess, ByteView blob, bool whole, std::size_t looked_at, Cap c
     scheme.padding = scheme.mode.needs_whole_blocks() ? Padding::pkcs5 : Padding::none;
     Trial trial = scheme.mode.kind == ModeKind::gcm
                       ? gcm_trial(guess, iv.view(), body, whole, cap)
-                      : Sample(body, looked_at, whole).judge({scheme, guess.key, iv.view()}, cap);
+                      : Sample(body, looked_at - guess.stored_size(), whole).judge({scheme, guess.key, iv.view()}, cap);
     guess.bits = trial.bits - guess.cost;
     guess.plaintext = std::move(trial.plaintext);
 }

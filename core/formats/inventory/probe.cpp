@@ -3,7 +3,28 @@
 #include "codec/encoding.hpp"
 #include "codec/unicode.hpp"
 
+#include <algorithm>
+
 namespace lanecrypt::inventory {
+
+std::vector<std::string_view> lines_of(std::string_view text, bool whole) {
+    std::vector<std::string_view> lines;
+    while (!text.empty() && (whole || lines.empty() || text.find('\n') != std::string_view::npos)) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+        if (const std::size_t last = line.find_last_not_of(" \t\r"); last != std::string_view::npos) {
+            lines.push_back(line.substr(0, last + 1));
+        }
+    }
+    return lines;
+}
+
+// A message is wrapped at one width, and has padding only at its end.
+bool has_line_values(std::span<const std::string_view> lines) {
+    const auto is_piece = [&](std::string_view line) { return line.size() == lines[0].size() && !line.ends_with('='); };
+    return lines.size() > 1 &&
+           (!std::ranges::all_of(lines.first(lines.size() - 1), is_piece) || lines.back().size() > lines[0].size());
+}
 
 Probe::Probe(Reader& file, Effort effort) : file_(file), effort_(effort) {
     constexpr std::size_t of_a_pipe = 4 * kibibyte;

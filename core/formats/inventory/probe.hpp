@@ -7,6 +7,10 @@
 
 namespace lanecrypt::inventory {
 
+std::vector<std::string_view> lines_of(std::string_view text, bool whole);
+// Whether each line of hex or base64 is a value, and not a piece of one.
+bool has_line_values(std::span<const std::string_view> lines);
+
 class Probe {
 public:
     static constexpr std::size_t start_size = 64 * kibibyte;
@@ -24,6 +28,8 @@ public:
     [[nodiscard]] std::string_view text() const { return text_; }
     [[nodiscard]] std::string_view decoded() const { return text_of(decoded_); }
     [[nodiscard]] bool is_whole() const { return is_whole_; }
+    // Of the text, but for blank ones and one that is cut.
+    [[nodiscard]] std::vector<std::string_view> lines() const { return lines_of(text_, is_whole_); }
 
     // The last bytes: fewer than asked for if they are out of reach.
     std::string_view end(std::size_t size);

@@ -68,11 +68,9 @@ bool has_digits_of_noise(std::string_view text, Encoding encoding) {
 }
 
 // Each line by itself, as in a column. Empty if one isn't in the encoding.
-Bytes decoded_lines(std::string_view all, Encoding encoding, bool whole) {
+Bytes decoded_lines(const Probe& file, Encoding encoding) {
     Bytes decoded;
-    for (std::string_view text = all; !text.empty();) {
-        const std::string_view line = text.substr(0, text.find('\n'));
-        text.remove_prefix(std::min(line.size() + 1, text.size()));
+    for (const std::string_view line : file.lines()) {
         const std::string_view digits = encoding == Encoding::hex
                                             ? "0123456789abcdefABCDEFxX\\ \r"
                                             : "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_=\r";
@@ -82,9 +80,16 @@ Bytes decoded_lines(std::string_view all, Encoding encoding, bool whole) {
         append(decoded, encoding_in(bytes_of(line)) == encoding ? decode_start(bytes_of(line)) : Bytes{});
     }
     constexpr std::array hash_sizes{16U, 20U, 28U, 32U, 64U};
-    const bool is_hash = whole && encoding == Encoding::hex && share_of(all, 'A', 'F') == 0 &&
+    const bool is_hash = file.is_whole() && encoding == Encoding::hex && share_of(file.text(), 'A', 'F') == 0 &&
                          std::ranges::count(hash_sizes, decoded.size()) > 0;
     return is_hash || decoded.size() < 16 ? Bytes{} : decoded;
+}
+
+// A column may start with a value that is too short to tell.
+Encoding encoding_of_longest(const Probe& file) {
+    const auto lines = file.lines();
+    const std::string_view longest = lines.empty() ? "" : std::ranges::max(lines, {}, &std::string_view::size);
+    return encoding_in(bytes_of(is_plain_text(bytes_of(file.text())) ? longest : file.text()));
 }
 
 } // namespace
@@ -95,11 +100,10 @@ std::optional<std::string_view> random_encoding(const Probe& file, std::string_v
     if (is_listed(suffix, ".br .brotli .deflate .lzma .ppmd", " ")) {
         return std::nullopt;
     }
-    const Encoding encoding = encoding_in(bytes_of(file.text()));
-    const bool random = encoding == Encoding::binary
-                            ? is_noise(bytes_of(file.start()), file.is_whole())
-                            : has_digits_of_noise(file.text(), encoding) &&
-                                  is_noise(decoded_lines(file.text(), encoding, file.is_whole()), file.is_whole());
+    const Encoding encoding = encoding_of_longest(file);
+    const bool random = encoding == Encoding::binary ? is_noise(bytes_of(file.start()), file.is_whole())
+                                                     : has_digits_of_noise(file.text(), encoding) &&
+                                                           is_noise(decoded_lines(file, encoding), file.is_whole());
     const std::string_view text_form = encoding == Encoding::hex ? "hex" : "base64";
     return random ? std::optional(encoding == Encoding::binary ? "binary" : text_form) : std::nullopt;
 }

@@ -24,16 +24,6 @@ struct Signature {
     std::size_t offset = 0;
 };
 
-Phrase for_config() { return {"give ", values::embedded}; }
-Phrase for_values() { return {"give ", values::lines, " for a value on each line"}; }
-Phrase for_laravel() {
-    return {"give ", setting::preset, " laravel, and ", values::lines, " for a value on each line"};
-}
-Phrase for_sql_server() {
-    return {"give ", setting::preset, " sqlserver, and ", values::lines, " for a value on each line"};
-}
-Phrase for_block() { return {"save the lines from BEGIN to END as a file, and decrypt that"}; }
-
 // A standing is that of what the program writes by default, judged as in standing.cpp.
 constexpr Stranger aes_crypt{"aescrypt", "an AES Crypt file", "aescrypt", "legacy"};
 constexpr Stranger vim_zip{"vim", "a file that Vim encrypted with its zip method", "vim", "broken"};
@@ -70,7 +60,7 @@ constexpr Stranger dpapi{"dpapi", "a Windows DPAPI blob, as PowerShell writes wi
                          "the Windows account that made it", "unknown"};
 constexpr Stranger powershell{"powershell", "a PowerShell SecureString under a key",
                               "ConvertTo-SecureString and that key", "legacy"};
-constexpr Stranger ssh_key{"openssh-key", "an encrypted OpenSSH private key", "ssh-keygen -p", "sound"};
+constexpr Stranger ssh_key{"openssh-key", "an encrypted OpenSSH private key", "ssh-keygen", "sound"};
 constexpr Stranger inline_ansible{"ansible-vault", "an Ansible Vault value", "ansible-vault or a playbook", "legacy"};
 constexpr Stranger fernet{"fernet", "a Fernet token", "Python's cryptography package", "sound"};
 constexpr Stranger rails{"rails", "a Rails message or credentials file",
@@ -90,14 +80,15 @@ constexpr Stranger transit{"vault-transit", "a ciphertext of Vault's transit eng
                            "sound"};
 constexpr Stranger group_policy{"group-policy", "a Group Policy password, whose key is published", "gpp-decrypt",
                                 "broken"};
-constexpr Stranger laravel{"laravel", "a Laravel value", "", "sound", for_laravel};
-constexpr Stranger sql_server{"sqlserver", "a value of SQL Server's EncryptByPassPhrase", "", "legacy", for_sql_server};
-constexpr Stranger jasypt{"jasypt", "a Jasypt ENC(...) value", "", "unknown", for_config};
-constexpr Stranger openssl{"openssl", "an openssl or CryptoJS value", "", "unknown", for_values};
-constexpr Stranger pgcrypto{"openpgp", "an OpenPGP value, as pgcrypto writes", "", "unknown", for_values};
-constexpr Stranger pgp_block{"openpgp", "an OpenPGP message", "", "unknown", for_block};
-constexpr Stranger age_block{"age", "an age message", "", "sound", for_block};
-constexpr Stranger pem_block{"pkcs", "an encrypted PEM private key", "", "unknown", for_block};
+constexpr Stranger laravel{"laravel", "a Laravel value", "", "unknown", &values::lines, true};
+constexpr Stranger sql_server{"sqlserver", "a value of SQL Server's EncryptByPassPhrase", "", "legacy", &values::lines,
+                              true};
+constexpr Stranger jasypt{"jasypt", "a Jasypt ENC(...) value", "", "unknown", &values::embedded};
+constexpr Stranger openssl{"openssl", "an openssl or CryptoJS value", "", "unknown", &values::lines};
+constexpr Stranger pgcrypto{"openpgp", "an OpenPGP value, as pgcrypto writes", "", "unknown", &values::lines};
+constexpr Stranger pgp_block{"openpgp", "an OpenPGP message", "", "unknown"};
+constexpr Stranger age_block{"age", "an age message", "", "sound"};
+constexpr Stranger pem_block{"pkcs", "an encrypted PEM private key", "", "unknown"};
 constexpr Stranger plain_zip{"zip", "a zip archive", "unzip or 7z", ""};
 constexpr Stranger plain_7z{"7z", "a 7z archive", "7z", ""};
 constexpr Stranger plain_rar{"rar", "a RAR archive", "unrar", ""};
@@ -193,7 +184,10 @@ Sighted find_value(std::string_view text, bool goes_on) {
             const std::string_view before = text.substr(0, at);
             if (signature.is_value({before, text.substr(at), text.substr(at + mark.size()), goes_on})) {
                 // What may stand before the mark in the value itself is a line of BEGIN, or a first part.
-                const bool is_first = text.starts_with("-----BEGIN ") || before.find_first_of(" \t\n,;:\"") == absent;
+                const bool is_inside = signature.is_value == is_rails_message;
+                const bool is_first =
+                    text.starts_with("-----BEGIN ") ||
+                    (is_inside ? before.find_first_of(" \t\n,;:\"") : before.find_first_not_of("\r\n")) == absent;
                 return {&signature.stranger, !is_first};
             }
         }
@@ -203,7 +197,16 @@ Sighted find_value(std::string_view text, bool goes_on) {
 
 } // namespace
 
-Phrase Stranger::opener() const { return options != nullptr ? options() : Phrase("open it with ", tool); }
+Phrase Stranger::opener() const {
+    if (!tool.empty()) {
+        return {"open it with ", tool};
+    }
+    if (layout == nullptr) {
+        return {"save the lines from BEGIN to END as a file, and decrypt that"};
+    }
+    return {"give ", has_preset ? Phrase(setting::preset, " ", name, ", and ") : Phrase(), *layout,
+            layout == &values::lines ? Phrase(" for a value on each line or ", values::column, " for CSV") : Phrase()};
+}
 
 Sighted find_stranger(Probe& file) {
     const auto* const whole =
@@ -212,8 +215,7 @@ Sighted find_stranger(Probe& file) {
         return {&whole->stranger};
     }
     Sighted found;
-    // SQLite stores text as it is.
-    if (file.text().substr(0, kibibyte).find('\0') == absent || file.start().starts_with("SQLite format 3")) {
+    if (file.text().substr(0, kibibyte).find('\0') == absent) {
         file.search_text([&](std::string_view piece, bool goes_on) {
             found = find_value(piece, goes_on);
             found.is_part = found.is_part || piece.data() != file.text().data();

@@ -9,9 +9,10 @@ namespace lanecrypt::inventory {
 struct Stranger {
     std::string_view name;
     std::string_view what;
-    std::string_view tool;     // empty if lanecrypt opens it, given the right options
-    std::string_view standing; // empty if it isn't encrypted
-    Phrase (*options)() = nullptr;
+    std::string_view tool;           // empty if lanecrypt opens it, given the right options
+    std::string_view standing;       // empty if it isn't encrypted
+    const Setting* layout = nullptr; // in which lanecrypt reads such values
+    bool has_preset = false;         // of the same name
 
     // As in "open it with vim".
     [[nodiscard]] Phrase opener() const;

@@ -33,13 +33,10 @@ std::string_view without_java(std::string_view name) {
     return name.starts_with("pbewith") && found != endings.end() ? found->second : name;
 }
 
-bool is_costly(std::string_view kdf) {
-    constexpr std::uint64_t enough_iterations = 100'000;
-    constexpr std::uint64_t enough_bytes = 8 * mebibyte;
-    const std::uint64_t count = parse_number(kdf.substr(kdf.rfind(':') + 1)).value_or(0);
+bool is_stretched(std::string_view kdf) {
+    constexpr std::uint64_t enough = 1000;
     return kdf.empty() || kdf.starts_with("hkdf") || kdf.starts_with("argon2") || kdf.starts_with("scrypt") ||
-           (kdf.starts_with("pbkdf2") && count >= enough_iterations) ||
-           (kdf.starts_with("s2k3") && count >= enough_bytes);
+           parse_number(kdf.substr(kdf.rfind(':') + 1)).value_or(0) >= enough;
 }
 
 } // namespace
@@ -47,11 +44,17 @@ bool is_costly(std::string_view kdf) {
 std::string_view standing_of(std::string_view cipher, std::string_view kdf, bool authenticated) {
     const std::string name = lower_case(cipher);
     const auto spec = cipher_in(without_java(name));
-    if (!spec) {
-        return "unknown";
+    if (!spec && name != "chacha20-poly1305") {
+        return name == "none" ? "broken" : "unknown";
     }
-    const Standing own = spec->cipher->standing;
-    return name_of(own == Standing::sound && (!authenticated || !is_costly(lower_case(kdf))) ? Standing::legacy : own);
+    const Standing own = spec ? spec->cipher->standing : Standing::sound;
+    return name_of(own == Standing::sound && (!authenticated || !is_stretched(lower_case(kdf))) ? Standing::legacy
+                                                                                                : own);
+}
+
+bool is_weaker(std::string_view standing, std::string_view other) {
+    constexpr std::string_view weakest_first = "broken legacy unknown sound";
+    return weakest_first.find(standing) < weakest_first.find(other);
 }
 
 } // namespace lanecrypt::inventory

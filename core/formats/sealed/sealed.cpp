@@ -91,7 +91,7 @@ Decrypter decrypter(const Settings& settings, Keyring& /*keys*/) {
         const Header header = Header::read(input);
         choice.note_ignored(header.layout().scheme, job);
         const Secret file_key = header.unwrap(job, cap);
-        job.found.choices = choices_in(header);
+        job.found.container = choices_in(header);
         job.found.kdf = header.cost() ? "argon2id" : "";
         chunks_of(header, file_key.view(), Direction::decrypt, job).open(range, input, output, job);
     };
