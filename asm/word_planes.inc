@@ -58,7 +58,7 @@ name_word key, 24
 ; Marks the lanes whose index lies in the second and fourth, the last two, and the last quarter of a table.
 %macro use_index 1
     move    index, %1
-    vpaddb  spare, index, index
+    vpsllw  spare, index, 1
     vpmovb2m k1, spare
     vpmovb2m k2, index
     kandq   k3, k1, k2

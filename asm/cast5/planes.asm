@@ -16,55 +16,62 @@
 
 %define I           SCRATCH + SET * 4 * WIDTH
 
-%macro place_byte 0
-    movzx   r11d, byte [subkeys + PLACES + B]
+; by_type MACRO, ROUND: passes it the round, the operation that takes in Km, and the three that join the entries.
+%macro by_type 2
+    cmp     dword [%2 + TYPE], 2
+    jb      %%type_1
+    je      %%type_2
+    %1      %2, sub, add, xor, sub
+    jmp     %%done
+%%type_1:
+    %1      %2, add, xor, sub, add
+    jmp     %%done
+%%type_2:
+    %1      %2, xor, sub, add, xor
+%%done:
+%endmacro
+
+%macro place_byte 1
+    movzx   r11d, byte [%1 + PLACES + B]
     move    [I + r11], f%[B]
 %endmacro
 
 ; The RFC's I = (Km OPERATION D) <<< Kr.
-%macro start_round 1
-    each_byte broadcast_byte, f, subkeys + KM
-    %{1}_word f, x
-    rotate_bits f, subkeys + ROTATION
-    each_byte place_byte
+%macro start_round 5
+    each_byte broadcast_byte, f, %1 + KM
+    %{2}_word f, x
+    rotate_bits f, %1 + ROTATION
+    each_byte place_byte, %1
 %endmacro
 
-; finish_round OPERATION, OPERATION, OPERATION: they join the four entries.
-%macro finish_round 3
+%macro finish_round 5
     from_box f, 0, [I + 3 * WIDTH]
     from_box e, 1, [I + 2 * WIDTH]
-    %{1}_word f, e
-    from_box e, 2, [I + WIDTH]
-    %{2}_word f, e
-    from_box e, 3, [I]
     %{3}_word f, e
+    from_box e, 2, [I + WIDTH]
+    %{4}_word f, e
+    from_box e, 3, [I]
+    %{5}_word f, e
     xor_word f, y
     each_byte cross_halves
 %endmacro
 
-%macro round 4
-    each_set start_round, %1
-    each_set finish_round, %2, %3, %4
-    add     subkeys, ROUND_SIZE
-    jmp     .choose
+; A set starts its next round while the other is in its look-ups. The start after the last round is thrown away.
+%macro round 0
+    by_type finish_round, subkeys
+    by_type start_round, subkeys + ROUND_SIZE
 %endmacro
 
 plane_function cast5_vbmi
     load_planes PLANES, SCRATCH
     each_set each_byte, load_halves, y, x
     lea     subkeys, [context + ROUNDS]
-.choose:
-    cmp     dword [subkeys + TYPE], 1
-    jb      .output
-    je      .type_1
-    cmp     dword [subkeys + TYPE], 2
-    je      .type_2
-    round   sub, add, xor, sub
-.type_1:
-    round   add, xor, sub, add
-.type_2:
-    round   xor, sub, add, xor
-.output:
+    each_set by_type, start_round, subkeys
+.round:
+    each_set round
+    add     subkeys, ROUND_SIZE
+    cmp     dword [subkeys + TYPE], 0
+    jne     .round
     each_set each_byte, store_halves, x, y
     store_planes PLANES, SCRATCH
 end_plane_function
