@@ -1,9 +1,10 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(peers REQUIRED IMPORTED_TARGET botan-2 libcrypto++ libgcrypt)
+pkg_check_modules(cryptopp REQUIRED IMPORTED_TARGET libcrypto++)
+pkg_search_module(botan REQUIRED IMPORTED_TARGET botan-3 botan-2)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(peer-benchmark ${sources})
-target_link_libraries(peer-benchmark PRIVATE lanecrypt_core PkgConfig::peers)
+target_link_libraries(peer-benchmark PRIVATE lanecrypt_core PkgConfig::botan PkgConfig::cryptopp ${CMAKE_DL_LIBS})
 set_target_properties(peer-benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Distributions are dropping libmcrypt, the only peer for Rijndael's wide blocks.

@@ -1,31 +1,41 @@
-"""The README's chart."""
+"""The README's chart: lanecrypt's speed over the fastest peer's, on a logarithmic scale so that losses show."""
 
-from in_memory import CAPS, MAIN, Results
+import math
+
+from in_memory import CHAINED, MAIN, PARALLEL, Results
 from markdown import ratio
 
-COLOURS = ["#0b5cad", "#6aa7e0", "#8c8c8c"]
-LEFT, LONGEST, BAR = 100, 440, 18
+SERIES = [("parallel modes", PARALLEL, "#0b5cad"), ("CBC encryption of one message", [CHAINED], "#8c8c8c")]
+LOSS = "#c0392b"
+LEVEL, DOUBLING, BAR = 170, 95, 16  # in pixels
 
 
-def chart(results: Results, cpu: str) -> str:
-    groups = {}
+def text(x: float, y: float, words: str, style: str = "") -> str:
+    return f'<text x="{x:.0f}" y="{y:.0f}"{style}>{words}</text>'
+
+
+def bar(x: float, y: float, width: float, colour: str) -> str:
+    return f'<rect x="{x:.0f}" y="{y:.0f}" width="{max(width, 2):.0f}" height="{BAR - 2}" fill="{colour}"/>'
+
+
+def chart(results: Results) -> str:
+    bold = ' font-weight="bold"'
+    shapes = [text(12, 24, "lanecrypt's speed on one core, as a multiple of the fastest library's", bold)]
+    for number, (label, colour) in enumerate([*((label, colour) for label, _, colour in SERIES), ("slower", LOSS)]):
+        shapes += [bar(12 + 250 * number, 36, BAR, colour), text(34 + 250 * number, 48, label)]
+    top = y = 66
     for cipher, name in MAIN.items():
-        bars = []
-        for cap in results.caps[:2]:
-            operation = results.worst_parallel(cipher, cap)
-            lead = ratio(results.lead(cipher, operation, cap))
-            bars.append((results.ours(cipher, operation, cap).rate, f"lanecrypt, {CAPS[cap]} ({lead})"))
-        peer = results.peer(cipher, results.worst_parallel(cipher, results.caps[0]))
-        groups[name] = [*bars, (peer.rate, f"{peer.contender}, the fastest peer")]
-    scale = LONGEST / max(rate for bars in groups.values() for rate, _ in bars)
-    shapes = [f'<text x="12" y="24" font-weight="bold">Parallel modes, MB/s on one core ({cpu})</text>']
-    y = 42
-    for name, bars in groups.items():
-        shapes.append(f'<text x="12" y="{y + 13}" font-weight="bold">{name}</text>')
-        for (rate, label), colour in zip(bars, COLOURS[-len(bars) :]):
-            shapes.append(f'<rect x="{LEFT}" y="{y}" width="{rate * scale:.0f}" height="{BAR - 2}" fill="{colour}"/>')
-            shapes.append(f'<text x="{LEFT + rate * scale + 6:.0f}" y="{y + 13}">{rate:,.0f}: {label}</text>')
+        shapes.append(text(12, y + 20, name, bold))
+        for _, operations, colour in SERIES:
+            ours, peer = results.closest(cipher, operations)
+            lead = round(ours.rate / peer.rate, 2)
+            length = DOUBLING * math.log2(lead)
+            shapes.append(bar(LEVEL + min(length, 0), y, abs(length), colour if lead >= 1 else LOSS))
+            label = f"{ratio(lead)} {peer.contender}, {ours.rate:,.0f} MB/s"
+            shapes.append(text(LEVEL + max(length, 0) + 8, y + 12, label))
             y += BAR
-        y += 12
-    frame = f'xmlns="http://www.w3.org/2000/svg" width="800" height="{y}" font-family="sans-serif" font-size="13"'
+        y += 8
+    shapes.append(f'<line x1="{LEVEL}" y1="{top - 4}" x2="{LEVEL}" y2="{y}" stroke="black"/>')
+    shapes += [text(LEVEL + DOUBLING * step, y + 16, f"{2**step}×", ' text-anchor="middle"') for step in range(5)]
+    frame = f'xmlns="http://www.w3.org/2000/svg" width="800" height="{y + 26}" font-family="sans-serif" font-size="13"'
     return "\n".join([f"<svg {frame}>", '<rect width="100%" height="100%" fill="white"/>', *shapes, "</svg>", ""])

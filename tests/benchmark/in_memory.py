@@ -1,50 +1,69 @@
 """One core, in memory: lanecrypt beside the other libraries, and the papers' experiments."""
 
 import json
+import os
+import statistics
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 from markdown import ratio, table
 
-MAIN = {"idea": "IDEA", "des": "DES", "3des": "Triple DES", "rc5-32/16": "RC5-32/16"}
+MAIN = {
+    "3des": "Triple DES",
+    "des": "DES",
+    "idea": "IDEA",
+    "rc5-32/16": "RC5-32/16",
+    "blowfish": "Blowfish",
+    "cast5": "CAST5",
+    "twofish": "Twofish",
+    "serpent": "Serpent",
+    "sm4": "SM4",
+    "aria-256": "ARIA-256",
+    "camellia-256": "Camellia-256",
+    "aes-256": "AES-256",
+}
+# The rest of those that a peer has. Other key sizes and byte orders run on the same kernels.
 OTHERS = [
-    "blowfish",
-    "cast5",
-    "safer-k64",
-    "safer-sk128",
-    "shark",
-    "square",
+    "aes-128",
+    "aria-128",
+    "camellia-128",
+    "2des",
+    "desx",
     "rijndael-192",
     "rijndael-256",
     "rc2",
+    "cast256",
+    "seed",
+    "xtea",
+    "gost",
+    "safer-k64",
+    "safer-sk128",
+    "safer+-mcrypt",
+    "shark",
+    "square",
+    "loki97-mcrypt",
+    "misty1",
+    "3-way",
+    "chacha20",
     "rc4",
     "seal",
+    "wake-ofb-le",
+    "wake-mcrypt",
+    "enigma-mcrypt",
 ]
-AES = ["aes-128", "aes-256"]
-CAPS = {"avx512": "AVX-512", "avx2": "AVX2", "sse2": "SSE2, AES-NI", "portable": "portable"}
-PARALLEL = ["ecb encrypt", "ctr encrypt", "cbc decrypt"]
+CAPS = {"avx512": "AVX-512", "avx2": "AVX2", "portable": "portable"}
+PARALLEL = ["ecb encrypt", "ctr encrypt", "cbc decrypt", "cfb decrypt"]
 CHAINED = "cbc encrypt"
-MANY = "cbc-2048 encrypt"
-# A cap of None is the widest that this CPU has.
-TARGETS = [
-    ("idea", PARALLEL, "Botan", None, 12),
-    ("3des", [CHAINED], "libgcrypt", None, 1.05),
-    ("safer-k64", PARALLEL, "Crypto++", None, 8),
-    ("safer-sk128", PARALLEL, "Crypto++", None, 8),
-    ("square", PARALLEL, "Crypto++", None, 4),
-    ("shark", PARALLEL, "Crypto++", None, 4),
-    ("rijndael-256", PARALLEL, "libmcrypt", None, 20),
-    ("rc2", PARALLEL, "OpenSSL", "avx512", 15),
-    ("rc2", PARALLEL, "OpenSSL", "avx2", 6),
-]
+STREAM = "stream encrypt"
 # Vector operations and bytes in a batch or a set, counted from the source: the rounds, then the way in and out.
 OPERATIONS = {
     ("idea", "avx512"): (8 * 34 + 14 + 24, 256),
     ("idea", "avx2"): (8 * 42 + 18 + 24, 128),
     ("des", "avx512"): (16 * 240 + 2 * 640, 4096),
+    ("des", "avx2"): (16 * 440 + 2 * 1088, 2048),
     ("3des", "avx512"): (48 * 240 + 64 + 2 * 640, 4096),
-    ("rc5-32/16", "avx512"): (32 * 3 + 2 + 4, 128),
+    ("3des", "avx2"): (48 * 440 + 64 + 2 * 1088, 2048),
 }
 
 
@@ -57,112 +76,81 @@ class Result:
     rate: float
 
 
+def peer_benchmark(build: Path, *arguments: str) -> list[str]:
+    peers = os.environ.get("LANECRYPT_PEERS")
+    environment = {**os.environ, "LD_LIBRARY_PATH": f"{peers}/lib"} if peers else None
+    return subprocess.check_output([build / "peer-benchmark", *arguments], env=environment, text=True).splitlines()
+
+
+def peer_versions(build: Path) -> list[str]:
+    return [line.removesuffix("-unknown") for line in peer_benchmark(build)]
+
+
 class Results:
     def __init__(self, build: Path, milliseconds: int) -> None:
-        command = [str(build / "peer-benchmark"), str(milliseconds), *MAIN, *OTHERS, *AES]
-        lines = (line.split("\t") for line in subprocess.check_output(command, text=True).splitlines())
+        lines = (line.split("\t") for line in peer_benchmark(build, str(milliseconds), *MAIN, *OTHERS))
         self.all = [Result(c, f"{mode} {way}", who, kernel, float(rate)) for c, mode, way, who, kernel, rate in lines]
-        self.every_cap = [cap for cap in CAPS if any(result.contender == cap for result in self.all)]
-        # Only the table of other ciphers has a column for SSE2, where it shows Rijndael without VAES.
-        self.caps = [cap for cap in self.every_cap if cap != "sse2"]
+        self.caps = [cap for cap in CAPS if any(result.contender == cap for result in self.all)]
 
     def matching(self, cipher: str, operation: str) -> list[Result]:
         return [result for result in self.all if (result.cipher, result.operation) == (cipher, operation)]
 
-    def ours(self, cipher: str, operation: str, cap: str) -> Result:
-        return next(result for result in self.matching(cipher, operation) if result.contender == cap)
+    def ours(self, cipher: str, operation: str, cap: str = "") -> Result:
+        [found] = (result for result in self.matching(cipher, operation) if result.contender == (cap or self.caps[0]))
+        return found
 
-    def peers(self, cipher: str, operation: str) -> list[Result]:
-        return [result for result in self.matching(cipher, operation) if result.contender not in CAPS]
+    def peers(self, cipher: str, operations: list[str]) -> list[Result]:
+        return [result for op in operations for result in self.matching(cipher, op) if result.contender not in CAPS]
 
-    def peer(self, cipher: str, operation: str) -> Result:
-        return max(self.peers(cipher, operation), key=lambda result: result.rate)
+    def closest(self, cipher: str, operations: list[str]) -> tuple[Result, Result]:
+        """Ours and a peer's, in the operation and against the library that give the lowest ratio."""
+        pairs = ((self.ours(cipher, peer.operation), peer) for peer in self.peers(cipher, operations))
+        return min(pairs, key=lambda pair: pair[0].rate / pair[1].rate)
 
-    def lead(self, cipher: str, operation: str, cap: str) -> float:
-        return self.ours(cipher, operation, cap).rate / self.peer(cipher, operation).rate
-
-    def worst_parallel(self, cipher: str, cap: str) -> str:
-        return min(PARALLEL, key=lambda operation: self.lead(cipher, operation, cap))
-
-    def megahertz(self, cipher: str) -> float:
-        return self.matching(cipher, "- -")[0].rate
-
-    def row(self, label: str, cipher: str, operations: list[str], caps: list[str]) -> list[str]:
-        """Of several operations, each column shows the one with the lowest ratio."""
-        if not self.peers(cipher, operations[0]):
-            rates = (min(self.ours(cipher, op, cap).rate for op in operations) for cap in caps)
-            return [label, "none installed", *(f"{rate:,.0f}" for rate in rates)]
-        worst = {cap: min(operations, key=lambda op: self.lead(cipher, op, cap)) for cap in caps}
-        peer = self.peer(cipher, worst[caps[0]])
-        cells = [f"{self.ours(cipher, op, c).rate:,.0f} ({ratio(self.lead(cipher, op, c))})" for c, op in worst.items()]
-        return [label, f"{peer.rate:,.0f} ({peer.contender})", *cells]
+    def gigahertz(self) -> float:
+        return statistics.median(result.rate for result in self.all if result.contender == "clock") / 1000
 
 
-def peer_tables(results: Results) -> dict[str, str]:
-    def compare(title: str, rows: list[tuple[str, str, list[str]]], caps: list[str]) -> str:
-        return table([title, "fastest peer", *(CAPS[cap] for cap in caps)], (results.row(*row, caps) for row in rows))
+def comparison(results: Results, cipher: str, operations: list[str], caps: list[str]) -> list[str]:
+    ours, peer = results.closest(cipher, operations)
+    narrower = (f"{results.ours(cipher, ours.operation, cap).rate:,.0f}" for cap in caps)
+    return [f"{peer.rate:,.0f} ({peer.contender})", f"{ours.rate:,.0f} ({ratio(ours.rate / peer.rate)})", *narrower]
 
-    others = []
-    for cipher in OTHERS:
-        if results.matching(cipher, CHAINED):
-            others.append((f"{cipher}, parallel", cipher, [*PARALLEL, "cfb decrypt"]))
-            others.append((f"{cipher}, CBC encryption", cipher, [CHAINED]))
-        else:
-            others.append((cipher, cipher, ["stream encrypt"]))
-    modes = [*PARALLEL, "cfb decrypt", "icbc decrypt", "icbc encrypt", "icbc-1536 encrypt"]
-    by_mode = [
-        [f"{name}, {CAPS[cap]}", *(f"{results.ours(cipher, mode, cap).rate:,.0f}" for mode in modes)]
-        for cipher, name in MAIN.items()
-        for cap in results.caps[:2]
-    ]
+
+def cipher_tables(results: Results) -> dict[str, str]:
+    narrower = results.caps[1:]
+    heading = ["MB/s", "parallel: fastest peer", "lanecrypt", *(f"`--isa {cap}`" for cap in narrower)]
+    heading += ["one chain: fastest peer", "lanecrypt"]
+
+    def row(cipher: str, name: str) -> list[str]:
+        if results.matching(cipher, STREAM):
+            return [name, *["-"] * (2 + len(narrower)), *comparison(results, cipher, [STREAM], [])]
+        return [name, *comparison(results, cipher, PARALLEL, narrower), *comparison(results, cipher, [CHAINED], [])]
+
+    others = [cipher for cipher in OTHERS if results.peers(cipher, [CHAINED, STREAM])]
     return {
-        "parallel": compare("parallel", [(name, c, PARALLEL) for c, name in MAIN.items()], results.caps),
-        "chained": compare("CBC encryption", [(name, c, [CHAINED]) for c, name in MAIN.items()], results.caps),
-        "modes": table(["MB/s", *modes], by_mode),
-        "others": compare("cipher", others, results.every_cap),
-        "messages": messages_table(results),
-        "targets": targets_table(results),
+        "ciphers": table(heading, (row(cipher, name) for cipher, name in MAIN.items())),
+        "others": table(heading, (row(cipher, f"`{cipher}`") for cipher in others)),
     }
 
 
 def messages_table(results: Results) -> str:
     rows = []
-    for cipher in [*MAIN, *AES]:
-        many, one, ecb = (results.ours(cipher, op, results.caps[0]).rate for op in (MANY, CHAINED, "ecb encrypt"))
-        rates = (f"{rate:,.0f}" for rate in (one, many, ecb))
-        rows.append([MAIN.get(cipher, cipher.upper()), *rates, ratio(many / one), f"{many / ecb:.0%}"])
-    return table(["CBC encryption, MB/s", "one message", "2,048 messages", "ECB", "over one", "of ECB"], rows)
-
-
-def targets_table(results: Results) -> str:
-    """Against a named library, in the operation with the lowest ratio."""
-    rows = []
-    for cipher, operations, library, cap, target in TARGETS:
-        pairs = [
-            (results.ours(cipher, operation, cap or results.caps[0]), peer)
-            for operation in operations
-            for peer in results.peers(cipher, operation)
-            if peer.contender == library and cap in (None, *results.every_cap)
-        ]
-        if pairs:
-            ours, peer = min(pairs, key=lambda pair: pair[0].rate / pair[1].rate)
-            figures = [f"{ours.rate:,.0f}", f"{peer.rate:,.0f} ({library})", ratio(ours.rate / peer.rate)]
-            rows.append([f"{MAIN.get(cipher, cipher)}, {ours.operation}", f"`{ours.kernel}`", *figures, f"{target}×"])
-    return table(["work", "kernel", "MB/s", "peer", "ratio", "aim"], rows)
+    for cipher in ("3des", "idea", "blowfish", "camellia-256", "aes-256"):
+        many, one, ecb = (results.ours(cipher, op).rate for op in ("cbc-2048 encrypt", CHAINED, "ecb encrypt"))
+        rows.append([MAIN[cipher], f"{one:,.0f}", f"{many:,.0f} ({ratio(many / one)})", f"{many / ecb:.0%}"])
+    return table(["CBC encryption, MB/s", "one message", "2,048 messages", "share of ECB's rate"], rows)
 
 
 def limit_table(results: Results) -> str:
     rows = []
     for (cipher, cap), (operations, size) in OPERATIONS.items():
         if cap in results.caps:
-            ours = results.ours(cipher, "ecb encrypt", cap)
-            bytes_a_cycle = ours.rate / results.megahertz(cipher)
-            figures = (operations / size, 1 / bytes_a_cycle, operations / size * bytes_a_cycle)
+            rate = results.ours(cipher, "ecb encrypt", cap).rate
             limit = results.ours(cipher, "- peak", cap).rate * size / operations
-            cells = [*(f"{figure:.2f}" for figure in figures), f"{limit:,.0f}", f"{ours.rate / limit:.0%}"]
-            rows.append([MAIN[cipher], f"`{ours.kernel}`", *cells])
-    figures_shown = ["operations a byte", "cycles a byte", "operations a cycle", "the ports' limit, MB/s", "reached"]
-    return table(["ECB", "kernel", *figures_shown], rows)
+            cells = [f"{operations / size:.2f}", f"{limit:,.0f}", f"{rate:,.0f} ({rate / limit:.0%})"]
+            rows.append([f"{MAIN[cipher]}, {CAPS[cap]}", *cells])
+    return table(["ECB", "operations a byte", "the limit, MB/s", "reached"], rows)
 
 
 def papers_table(program: Path) -> str:
@@ -172,11 +160,22 @@ def papers_table(program: Path) -> str:
             if row["direction"] == "encrypt":
                 rates[row["kernel"], row["mode"]] = max(rates.get((row["kernel"], row["mode"]), 0), row["mb_per_s"])
     experiments = [
-        ("Lipmaa: 4-way over one-way MMX IDEA", "2.64×", "idea-mmx", "idea-mmx-one-way", "ecb"),
-        ("Lipmaa: 4-way MMX over scalar IDEA", "4.35×", "idea-mmx", "idea-scalar", "ecb"),
-        ("May, Penna and Clark: 64-way bitsliced over table DES", "1.35×", "des-bitsliced-mmx", "des-table", "ecb"),
-        ("Sessions: 12-bit over 6-bit S-boxes", "0.45×", "des-table-12bit", "des-table-portable", "cbc"),
-        ("The FPGA's multiplier over a plain one, in C++", "-", "idea-diminished-one", "idea-portable", "ecb"),
+        ("Lipmaa: IDEA on four blocks in MMX registers, against one", "2.64×", "idea-mmx", "idea-mmx-one-way", "ecb"),
+        ("Lipmaa: the same, against scalar code", "4.35×", "idea-mmx", "idea-scalar", "ecb"),
+        (
+            "May, Penna and Clark: DES bitsliced in MMX, against tables",
+            "1.35×",
+            "des-bitsliced-mmx",
+            "des-table",
+            "ecb",
+        ),
+        (
+            "Sessions: DES's S-boxes joined in pairs, against single",
+            "0.45×",
+            "des-table-12bit",
+            "des-table-portable",
+            "cbc",
+        ),
     ]
     rows = [
         [name, theirs, f"{ratio(rates[a, mode] / rates[b, mode])} ({rates[a, mode]:,.0f} / {rates[b, mode]:,.0f} MB/s)"]

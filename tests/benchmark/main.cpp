@@ -1,15 +1,18 @@
 // peer-benchmark MILLISECONDS CIPHER...: times lanecrypt and the other libraries in turns, on one core.
-// Prints a line for each: cipher, mode, direction, contender, kernel, MB/s.
+// Prints a line for each: cipher, mode, direction, contender, kernel, MB/s. With no arguments, prints their versions.
 #include "base/text.hpp"
 #include "engine/registry.hpp"
 #include "measure/kernel_check.hpp"
 #include "measure/throughput.hpp"
 #include "peers.hpp"
 
+#include <array>
 #include <iostream>
 
 namespace lanecrypt::benchmark {
 namespace {
+
+constexpr std::array libraries{&botan, &cryptopp, &gcrypt, &mcrypt, &openssl};
 
 class TimedPeer final : public Timed {
 public:
@@ -71,7 +74,7 @@ struct Contender {
 // Those that differ on this CPU.
 std::vector<Cap> caps() {
     std::vector<Cap> found;
-    for (const std::string_view name : {"avx512", "avx2", "sse2", "portable"}) {
+    for (const std::string_view name : {"avx512", "avx2", "portable"}) {
         if (cap_named(name).name() == name) {
             found.push_back(cap_named(name));
         }
@@ -80,7 +83,7 @@ std::vector<Cap> caps() {
 }
 
 // A ratio means something only if both sides did the same work.
-void check_same_output(const Operation& operation, const Peer& peer, const std::string& name) {
+void check_same_output(const Operation& operation, const Peer& peer, std::string_view name) {
     const Bytes in = test_pattern(round_down(4096, operation.block_size()), 1);
     Bytes theirs = in;
     peer(in.data(), theirs.data(), in.size());
@@ -105,38 +108,20 @@ void add_contenders(CipherSpec cipher, ModeKind mode, Direction direction, std::
         const std::string kernel(ours->kernel().name);
         contenders.push_back({concat(label, cap.name(), "\t", kernel), std::move(ours)});
     }
-    for (const auto& [name, make] : {std::pair{"Botan", &botan},
-                                     {"Crypto++", &cryptopp},
-                                     {"libgcrypt", &gcrypt},
-                                     {"libmcrypt", &mcrypt},
-                                     {"OpenSSL", &openssl}}) {
-        if (Peer peer = mode == ModeKind::icbc ? Peer{} : make(operation)) {
-            check_same_output(operation, peer, name);
-            contenders.push_back(
-                {concat(label, name, "\t-"), std::make_unique<TimedPeer>(std::move(peer), cipher.block_size())});
+    for (const PeerLibrary* library : libraries) {
+        if (Peer peer = library->start(operation)) {
+            check_same_output(operation, peer, library->name);
+            contenders.push_back({concat(label, library->name, "\t-"),
+                                  std::make_unique<TimedPeer>(std::move(peer), cipher.block_size())});
         }
     }
 }
 
-// Enough lanes to fill the widest kernel of every cipher.
-void add_wide_icbc(CipherSpec cipher, std::vector<Contender>& contenders) {
-    for (const Cap cap : caps()) {
-        auto ours = std::make_unique<Workload>(Scheme::checked(cipher, ModeSpec{ModeKind::icbc}, Padding::none),
-                                               Direction::encrypt, cap);
-        ours->use_lanes(1536);
-        const std::string label =
-            concat(cipher.name(), "\ticbc-1536\tencrypt\t", cap.name(), "\t", ours->kernel().name);
-        contenders.push_back({label, std::move(ours)});
-    }
-}
-
 void add_many_messages(CipherSpec cipher, std::vector<Contender>& contenders) {
-    for (const Cap cap : caps()) {
-        auto ours = std::make_unique<ManyMessages>(Scheme::checked(cipher, ModeSpec{ModeKind::cbc}, Padding::none),
-                                                   Direction::encrypt, cap, 2048);
-        const std::string label = concat(cipher.name(), "\tcbc-2048\tencrypt\t", cap.name(), "\t", ours->kernel().name);
-        contenders.push_back({label, std::move(ours)});
-    }
+    auto ours = std::make_unique<ManyMessages>(Scheme::checked(cipher, ModeSpec{ModeKind::cbc}, Padding::none),
+                                               Direction::encrypt, Cap{}, 2048);
+    const std::string label = concat(cipher.name(), "\tcbc-2048\tencrypt\t", Cap{}.name(), "\t", ours->kernel().name);
+    contenders.push_back({label, std::move(ours)});
 }
 
 void measure(CipherSpec cipher, std::chrono::milliseconds duration) {
@@ -144,13 +129,12 @@ void measure(CipherSpec cipher, std::chrono::milliseconds duration) {
     if (cipher.cipher->is_stream()) {
         add_contenders(cipher, ModeKind::stream, Direction::encrypt, contenders);
     } else {
-        for (const ModeKind mode : {ModeKind::ecb, ModeKind::ctr, ModeKind::cbc, ModeKind::icbc}) {
+        for (const ModeKind mode : {ModeKind::ecb, ModeKind::ctr, ModeKind::cbc}) {
             add_contenders(cipher, mode, Direction::encrypt, contenders);
         }
-        for (const ModeKind mode : {ModeKind::cbc, ModeKind::cfb, ModeKind::icbc}) {
+        for (const ModeKind mode : {ModeKind::cbc, ModeKind::cfb}) {
             add_contenders(cipher, mode, Direction::decrypt, contenders);
         }
-        add_wide_icbc(cipher, contenders);
         add_many_messages(cipher, contenders);
     }
     contenders.push_back({cipher.name() + "\t-\t-\tclock\t-", std::make_unique<CoreClock>()});
@@ -178,11 +162,16 @@ void measure(CipherSpec cipher, std::chrono::milliseconds duration) {
 
 int main(int argc, char** argv) {
     try {
+        if (argc == 1) {
+            for (const auto* library : lanecrypt::benchmark::libraries) {
+                std::cout << library->name << ' ' << library->version() << '\n';
+            }
+        }
         for (int i = 2; i < argc; ++i) {
             lanecrypt::benchmark::measure(lanecrypt::parse_cipher(argv[i]),
                                           std::chrono::milliseconds(std::stoi(argv[1])));
         }
-        return argc > 2 ? 0 : 2;
+        return argc == 2 ? 2 : 0;
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';
         return 1;

@@ -4,22 +4,23 @@
 #include <mcrypt.h>
 #endif
 
-#include <map>
 #include <memory>
 
 namespace lanecrypt::benchmark {
 
 #if HAVE_MCRYPT
+namespace {
+
 // Only for the ciphers that no other library has.
-Peer mcrypt(const Operation& operation) {
-    const std::map<ModeKind, std::string> modes{
-        {ModeKind::ecb, "ecb"}, {ModeKind::cbc, "cbc"}, {ModeKind::ctr, "ctr"}, {ModeKind::cfb, "ncfb"}};
-    std::string name(operation.cipher());
-    if (!name.starts_with("rijndael-")) {
+Peer start(const Operation& operation) {
+    const Names names{{"rijndael-192", "rijndael-192"}, {"rijndael-256", "rijndael-256"}, {"loki97-mcrypt", "loki97"},
+                      {"safer+-mcrypt", "saferplus"},   {"wake-mcrypt", "wake"},          {"enigma-mcrypt", "enigma"}};
+    if (!names.contains(operation.cipher())) {
         return {};
     }
     // It takes no pointer to const.
-    std::string mode = modes.at(operation.scheme.mode.kind);
+    std::string name = operation.name_among(names);
+    std::string mode = operation.scheme.mode.kind == ModeKind::cfb ? "ncfb" : operation.scheme.mode.name();
     Bytes key = operation.key;
     Bytes iv = operation.iv;
     MCRYPT opened = mcrypt_module_open(name.data(), nullptr, mode.data(), nullptr);
@@ -35,8 +36,13 @@ Peer mcrypt(const Operation& operation) {
         crypt(handle.get(), out, static_cast<int>(size));
     };
 }
+
+} // namespace
+
+const PeerLibrary mcrypt{"libmcrypt", [] { return std::string(LIBMCRYPT_VERSION); }, start};
 #else
-Peer mcrypt(const Operation& /*operation*/) { return {}; }
+const PeerLibrary mcrypt{"libmcrypt", [] { return std::string("(not installed)"); },
+                         [](const Operation& /*operation*/) { return Peer{}; }};
 #endif
 
 } // namespace lanecrypt::benchmark

@@ -1,26 +1,25 @@
-#include "base/libcrypto.hpp"
 #include "peers.hpp"
 
 #include <openssl/evp.h>
 #include <openssl/provider.h>
 
-#include <map>
+#include <memory>
 
 namespace lanecrypt::benchmark {
+namespace {
 
-Peer openssl(const Operation& operation) {
+std::string version() { return OpenSSL_version(OPENSSL_VERSION_STRING); }
+
+Peer start(const Operation& operation) {
     static const bool loaded =
         OSSL_PROVIDER_load(nullptr, "legacy") != nullptr && OSSL_PROVIDER_load(nullptr, "default") != nullptr;
-    libcrypto::require(loaded, "loading the legacy provider");
-    const std::map<std::string_view, std::string> names{{"des", "des"},     {"3des", "des-ede3"}, {"blowfish", "bf"},
-                                                        {"cast5", "cast5"}, {"idea", "idea"},     {"rc2", "rc2"},
-                                                        {"rc4", "rc4"}};
-    if (!names.contains(operation.cipher())) {
-        return {};
+    if (!loaded) {
+        throw std::runtime_error("OpenSSL lacks its legacy provider");
     }
+    const Names names{{"3des", "des-ede3"}, {"2des", "des-ede"}, {"blowfish", "bf"}};
     const ModeSpec mode = operation.scheme.mode;
-    const std::string name = names.at(operation.cipher()) + (mode.kind == ModeKind::stream ? "" : "-" + mode.name());
-    const libcrypto::Owned<EVP_CIPHER, EVP_CIPHER_free> cipher(EVP_CIPHER_fetch(nullptr, name.c_str(), nullptr));
+    const std::string name = operation.name_among(names) + (mode.kind == ModeKind::stream ? "" : "-" + mode.name());
+    const std::shared_ptr<EVP_CIPHER> cipher(EVP_CIPHER_fetch(nullptr, name.c_str(), nullptr), EVP_CIPHER_free);
     const std::shared_ptr<EVP_CIPHER_CTX> context(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
     if (!cipher || EVP_CipherInit_ex2(context.get(), cipher.get(), operation.key.data(), operation.iv.data(),
                                       operation.encrypts() ? 1 : 0, nullptr) != 1) {
@@ -32,5 +31,9 @@ Peer openssl(const Operation& operation) {
         EVP_CipherUpdate(context.get(), out, &written, in, static_cast<int>(size));
     };
 }
+
+} // namespace
+
+const PeerLibrary openssl{"OpenSSL", version, start};
 
 } // namespace lanecrypt::benchmark

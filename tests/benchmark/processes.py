@@ -1,4 +1,4 @@
-"""Whole processes on cached files, beside openssl, age, gpg, cp and cat."""
+"""Whole processes on cached files, beside openssl, cp and cat."""
 
 import json
 import os
@@ -16,14 +16,32 @@ OPENSSL = f"openssl enc -des-ede3-cbc -K {KEY} -iv {IV}"
 GPG = "gpg --homedir gnupg -q --batch --no-symkey-cache --pinentry-mode loopback --passphrase-file passphrase"
 
 
+def tool_versions() -> list[str]:
+    def words(*command: str) -> list[str]:
+        return subprocess.check_output(command, text=True).splitlines()[0].split()
+
+    # conda-forge's age doesn't know its own version, but its package does.
+    packages = Path(os.environ.get("LANECRYPT_PEERS", "/")).glob("conda-meta/age-*.json")
+    age = next((package.name.split("-")[1] for package in packages), words("age", "--version")[-1])
+    return [
+        f"GnuPG {words('gpg', '--version')[-1]}",
+        f"age {age}",
+        f"OpenSSL {words('openssl', 'version')[1]}",
+    ]
+
+
 class Bench:
-    def __init__(self, program: Path, folder: Path, turns: int) -> None:
+    """A folder with keys and random files. If `quick`, the files are far shorter than their names say."""
+
+    def __init__(self, program: Path, folder: Path, quick: bool) -> None:
         self.folder = folder
+        self.quick = quick
         widest = json.loads(subprocess.check_output([program, "list", "--json"]))["isa"]
         self.caps = [widest, "avx2"] if widest == "avx512" else [widest]
-        self.turns = turns
+        self.turns = 1 if quick else 3
         self.environment = {**os.environ, "PATH": f"{program.parent}:{os.environ['PATH']}"}
-        self.run(f"head -c {1000 * MB} /dev/urandom > 1gb; head -c {100 * MB} 1gb > 100mb; head -c 1000 1gb > 1kb")
+        size = 10 * MB if quick else 1000 * MB
+        self.run(f"head -c {size} /dev/urandom > 1gb; head -c {size // 10} 1gb > 100mb; head -c 1000 1gb > 1kb")
         self.run("lanecrypt keygen -o key; age-keygen -o age.key 2> /dev/null; echo word > passphrase; sync")
 
     def run(self, command: str) -> float:
@@ -36,31 +54,19 @@ class Bench:
     def best(self, commands: list[str], turns: int = 0) -> list[float]:
         return [min(times) for times in zip(*([self.run(c) for c in commands] for _ in range(turns or self.turns)))]
 
-    def race(self, label: str, megabytes: int, ours: str, theirs: str) -> list[str]:
-        peer, *times = self.best([theirs, *(f"lanecrypt {ours} -o /dev/null -q --isa {cap}" for cap in self.caps)])
-        cells = (f"{megabytes / seconds:,.0f} ({ratio(peer / seconds)})" for seconds in times)
-        return [label, f"{megabytes / peer:,.0f} (`{theirs.split()[0]}`)", *cells]
-
     def races(self) -> str:
-        self.run(f"{OPENSSL} -in 100mb -out 3des.enc; sync")
-        theirs = f"{OPENSSL} -d -in 3des.enc"
-        rows = [self.race("raw Triple DES CBC decryption, 100 MB", 100, f"decrypt {RAW} 3des.enc", theirs)]
-        self.run("age -e -i age.key -o age 1gb")
-        for cipher, name in (("aes-256", "AES-256"), ("idea", "IDEA")):
-            self.run(f"lanecrypt encrypt -f -k key -c {cipher} 1gb; sync")
-            sealing = f"encrypt -k key -c {cipher} 1gb"
-            rows.append(self.race(f"sealed {name} encryption, 1 GB", 1000, sealing, "age -e -i age.key 1gb"))
-            opening = "decrypt -k key 1gb.lnc"
-            rows.append(self.race(f"sealed {name} decryption, 1 GB", 1000, opening, "age -d -i age.key age"))
-        self.run("rm age 1gb.lnc; mkdir -m 700 gnupg")
-        old_ciphers = "allow-old-cipher-algos"  # GnuPG 2.3 and later need it, and 2.2 doesn't know it
-        (self.folder / "gnupg" / "gpg.conf").write_text(f"ignore-invalid-option {old_ciphers}\n{old_ciphers}\n")
-        for cipher, name in (("IDEA", "IDEA"), ("3DES", "Triple DES")):
-            self.run(f"{GPG} --yes -c -z 0 --s2k-count 65536 --cipher-algo {cipher} 100mb; sync")
-            ours = "decrypt --passphrase-file passphrase 100mb.gpg"
-            rows.append(self.race(f"OpenPGP {name} decryption, 100 MB", 100, ours, f"{GPG} -d 100mb.gpg"))
-        self.run("gpgconf --homedir gnupg --kill all; rm -r gnupg 100mb.gpg 3des.enc")
-        return table(["MB/s", "peer", *(f"`--isa {cap}`" for cap in self.caps)], rows)
+        """Raw CBC, with the output discarded."""
+        rows = []
+        for name, cipher, iv in (("Triple DES", "des-ede3-cbc", IV), ("AES-192", "aes-192-cbc", 2 * IV)):
+            theirs = f"openssl enc -{cipher} -K {KEY} -iv {iv}"
+            ours = f"-q --raw -c {cipher} -K {KEY} --iv {iv} -o /dev/null"
+            self.run(f"{theirs} -in 100mb -out raw.enc; sync")
+            for verb, flag, file in (("encrypt", "-e", "100mb"), ("decrypt", "-d", "raw.enc")):
+                peer, seconds = self.best([f"{theirs} {flag} -in {file}", f"lanecrypt {verb} {ours} {file}"], turns=2)
+                cells = [f"{100 / peer:,.0f}", f"{100 / seconds:,.0f} ({ratio(peer / seconds)})"]
+                rows.append([f"{name} CBC, {verb}ion", *cells])
+        self.run("rm raw.enc")
+        return table(["MB/s, 100 MB", "`openssl enc`", "lanecrypt"], rows)
 
     def copies(self) -> str:
         seal = "lanecrypt encrypt -k key"
@@ -71,17 +77,20 @@ class Bench:
         }
         rows = []
         for name, (plain, ours) in ways.items():
-            commands = [plain, ours, ours.replace(seal, f"{seal} -c idea")]
+            commands = [plain, ours]
             times: list[list[float]] = [[] for _ in commands]
             for _ in range(min(self.turns, 2)):
                 for command, taken in zip(commands, times):
                     taken.append(self.run(command))
                     self.run("rm -f out; sync")
             rows.append([name, *(f"{1000 / min(taken):,.0f}" for taken in times)])
-        return table(["MB/s, 1 GB", "`cp` or `cat`", "sealed AES-256", "sealed IDEA"], rows)
+        return table(["MB/s, 1 GB", "`cp` or `cat`", "sealed AES-256"], rows)
 
     def peak_mib(self, command: str) -> str:
         self.run(f"/usr/bin/time -f %M -o peak {command}")
+        return self.last_peak()
+
+    def last_peak(self) -> str:
         return f"{int((self.folder / 'peak').read_text()) / 1024:.1f} MiB"
 
     def costs(self) -> str:
@@ -90,7 +99,7 @@ class Bench:
             "raw Triple DES CBC": f"lanecrypt decrypt -q {RAW} -p none {{}} -o /dev/null",
             "`openssl enc`, Triple DES CBC": f"{OPENSSL} -d -nopad -in {{}} -out /dev/null",
         }
-        times = self.best([command.format("1kb") for command in commands.values()], turns=200)
+        times = self.best([command.format("1kb") for command in commands.values()], turns=30 * self.turns)
         rows = []
         for (name, command), seconds in zip(commands.items(), times):
             ours = command.startswith("lanecrypt")
