@@ -1,6 +1,7 @@
 #!/bin/sh
 # usage: tests/evidence/new-cpus.sh [BUILD]
-# Runs the unit tests of the kernels that need AVX-512 or VAES under Bochs as a Tiger Lake, with boot.asm for a system.
+# Runs the unit tests of the kernels that need AVX-512, VAES or GFNI under Bochs as a Tiger Lake, with boot.asm for
+# a system.
 # shellcheck source=tests/evidence/common.sh
 . "$(dirname "$0")/common.sh"
 need bochs nasm
@@ -14,7 +15,7 @@ shift $(($# - 4))
 catch=$(pkg-config --libs catch2)
 # shellcheck disable=SC2046,SC2086 # lists
 quietly "${CXX:-c++}" -static -s -o program "$@" "$build/tests/libcatch-main.a" "$build/core/liblanecrypt_core.a" \
-    $catch $(pkg-config --static --libs libcrypto libsodium nettle libutf8proc) -lrhash
+    $catch $(pkg-config --static --libs libcrypto libsodium libgcrypt libutf8proc) -lrhash
 printf '[kernels]' >argument
 quietly nasm -o disk.img "$root/tests/evidence/boot.asm"
 truncate -s %$((16 * 63 * 512)) disk.img # whole cylinders

@@ -21,7 +21,7 @@ for pair in core2duo:sse2 Nehalem:sse2 Haswell:avx2; do
     echo "  skipped: $(awk '$1 == "skipped" { print $4 }' log | tr -d : | sort -u | xargs)"
 
     # Each side opens what the other sealed.
-    for scheme in aes-256:ctr idea:ctr idea:cbc 3des:ctr 3des:cbc des:icbc rc5:cfb; do
+    for scheme in aes-256:ctr camellia-256:ctr serpent:ctr twofish:cbc blowfish:cfb idea:cbc 3des:ctr des:icbc rc5:cfb; do
         set -- encrypt -f -k key -c "${scheme%:*}" -m "${scheme#*:}" plain -o
         quietly emulated "$@" old.lnc
         quietly "$build/lanecrypt" "$@" new.lnc

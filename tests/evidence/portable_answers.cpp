@@ -1,14 +1,18 @@
-// The ciphers and modes with no library beneath them, so that they can be cross-compiled and run on other CPUs.
+// The ciphers, modes and hash kernels with no library beneath them, so that they can be cross-compiled and run on other
+// CPUs.
 #include "../unit/mode_model.hpp"
 #include "base/hex.hpp"
 #include "base/text.hpp"
 #include "engine/registry.hpp"
+#include "keys/lanes/constants.hpp"
+#include "keys/lanes/kernel.hpp"
 #include "measure/selftest.hpp"
 #include "modes/message_cipher.hpp"
 
 #include <algorithm>
 #include <array>
 #include <iostream>
+#include <map>
 
 using namespace lanecrypt;
 
@@ -90,12 +94,41 @@ void check_fips_81(SelftestReport& report) {
     }
 }
 
+// Hashes the empty message in each lane in turn, with zeros in the others.
+Fault check_hash_kernel(const hash_lanes::HashKernel& kernel) {
+    const std::map<std::string_view, std::pair<std::uint64_t, std::uint64_t>> padding_and_first_word{
+        {"md5", {0x80, 0xd98c1dd4}},
+        {"sha1", {0x80000000, 0xda39a3ee}},
+        {"sha256", {0x80000000, 0xe3b0c442}},
+        {"sha512", {0x8000000000000000, 0xcf83e1357eefb8bd}}};
+    const auto [padding, first_word] = padding_and_first_word.at(kernel.digest);
+    auto start = kernel.digest == "md5" || kernel.digest == "sha1" ? hash_lanes::sha1_start : hash_lanes::sha512_start;
+    for (std::uint64_t& word : start) {
+        word >>= kernel.digest == "sha256" ? 32U : 0U;
+    }
+    for (std::size_t lane = 0; lane < kernel.lanes; ++lane) {
+        std::vector<hash_lanes::Chain> chains(kernel.lanes);
+        chains[lane].block[0] = padding;
+        chains[lane].starts[0] = start;
+        kernel.run(chains.data(), 1, start.size());
+        if (chains[lane].block[0] != first_word) {
+            return concat("wrong hash in lane ", lane);
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 int main() try {
     SelftestReport report;
     for (const Cipher* cipher : all_ciphers()) {
         report.check_cipher(*cipher, cap_named("portable"));
+    }
+    for (const hash_lanes::HashKernel& kernel : hash_lanes::all_kernels()) {
+        if (Cap{}.permits(kernel.needs)) {
+            report.add(std::string(kernel.name), check_hash_kernel(kernel));
+        }
     }
     check_fips_81(report);
     // Every block size, and every kind of portable kernel.

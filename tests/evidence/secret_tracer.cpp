@@ -2,6 +2,7 @@
 // the data as undefined turns it into a detector of timing leaks.
 #include "engine/keyed_cipher.hpp"
 #include "engine/registry.hpp"
+#include "keys/lanes/kernel.hpp"
 #include "measure/kernel_check.hpp"
 
 #include <valgrind/memcheck.h>
@@ -53,22 +54,43 @@ bool leaks(const Cipher& cipher, const Kernel& kernel) {
     return VALGRIND_COUNT_ERRORS != errors_before;
 }
 
+bool leaks(const hash_lanes::HashKernel& kernel) {
+    const auto errors_before = VALGRIND_COUNT_ERRORS;
+    std::vector<hash_lanes::Chain> chains(kernel.lanes);
+    VALGRIND_MAKE_MEM_UNDEFINED(chains.data(), chains.size() * sizeof(hash_lanes::Chain));
+    kernel.run(chains.data(), 3, 8);
+    return VALGRIND_COUNT_ERRORS != errors_before;
+}
+
 struct Tally {
     std::size_t clean = 0;
     std::size_t caught = 0;
     std::size_t failed = 0;
 
+    static constexpr std::string_view beyond_valgrind = "skipped: Valgrind lacks its instructions";
+
+    std::string_view judge_claim(bool found) {
+        ++(found ? failed : clean);
+        return found ? "FAILED: it claims constant time, but leaks" : "constant-time";
+    }
+
+    std::string_view judge(const hash_lanes::HashKernel& kernel) {
+        return Cap{}.permits(kernel.needs) ? judge_claim(leaks(kernel)) : beyond_valgrind;
+    }
+
     std::string_view judge(const Cipher& cipher, const Kernel& kernel) {
+        if (!cipher.available()) {
+            return "skipped: its library lacks it";
+        }
         if (!kernel.runs_under(Cap{})) {
-            return "skipped: Valgrind lacks its instructions";
+            return beyond_valgrind;
         }
         if (kernel.timing == Timing::library) {
             return "skipped: libcrypto's code";
         }
         const bool found = leaks(cipher, kernel);
         if (kernel.timing == Timing::constant) {
-            ++(found ? failed : clean);
-            return found ? "FAILED: it claims constant time, but leaks" : "constant-time";
+            return judge_claim(found);
         }
         caught += found ? 1 : 0;
         return found ? "leaks, as listed" : "listed as variable, but no leak was seen";
@@ -83,6 +105,9 @@ int main() {
         for (const Kernel& kernel : cipher->kernels) {
             std::cout << cipher->name << " on " << kernel.name << ": " << tally.judge(*cipher, kernel) << '\n';
         }
+    }
+    for (const hash_lanes::HashKernel& kernel : hash_lanes::all_kernels()) {
+        std::cout << kernel.digest << " chains on " << kernel.name << ": " << tally.judge(kernel) << '\n';
     }
     std::cout << tally.clean << " constant-time, " << tally.caught << " leak as listed, " << tally.failed
               << " failed\n";
