@@ -103,17 +103,6 @@ TEST_CASE("a digest's name alone gives its start, or that of its hex") {
     CHECK(test::fails_with(Failure::usage, "gives 16 bytes", [] { derived("md5", "", {}, 24); }));
 }
 
-TEST_CASE("each hash kernel agrees with libcrypto") {
-    for (const hash_lanes::HashKernel& kernel : hash_lanes::all_kernels()) {
-        if (!Cap{}.permits(kernel.needs)) {
-            WARN("skipped " << kernel.name);
-            continue;
-        }
-        INFO(kernel.name);
-        CHECK(hash_lanes::check_kernel(kernel).value_or("") == "");
-    }
-}
-
 TEST_CASE("the check of a hash kernel sees a wrong last lane") {
     hash_lanes::HashKernel faulty = hash_lanes::all_kernels().back();
     faulty.lanes = 2;

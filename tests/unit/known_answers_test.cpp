@@ -1,5 +1,6 @@
 #include "catch.hpp"
 #include "kernel_walk.hpp"
+#include "keys/lanes/kernel.hpp"
 #include "measure/kernel_check.hpp"
 
 using namespace lanecrypt;
@@ -15,4 +16,15 @@ TEST_CASE("every kernel gives the published answers and full batches", "[kernels
     test::for_each_kernel([](const Cipher& cipher, const Kernel& kernel) {
         CHECK(check_kernel(cipher, kernel).value_or("no fault") == "no fault");
     });
+}
+
+TEST_CASE("every hash kernel agrees with libcrypto in every lane", "[kernels]") {
+    for (const hash_lanes::HashKernel& kernel : hash_lanes::all_kernels()) {
+        CAPTURE(kernel.name);
+        if (Cap{}.permits(kernel.needs)) {
+            CHECK(hash_lanes::check_kernel(kernel).value_or("no fault") == "no fault");
+        } else {
+            WARN("skipped " << kernel.name << ": this CPU can't run it");
+        }
+    }
 }
