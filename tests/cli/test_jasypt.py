@@ -2,14 +2,17 @@
 
 import base64
 import hashlib
+import json
 import re
 
 import pytest
-from conftest import ROOT, listing, noise, refusal, write
+from conftest import ROOT, listing, noise, refusal, run, write
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from foreign import PASSPHRASE, converted, decrypt, encrypt, facts, prose, refused, with_passphrase
 
 FORMAT = ("--format", "jasypt")
+DES = ("--kdf", "PBEWithMD5AndDES")
+BOUNCY = ("--kdf", "PBEWithSHA256And256BitAES-CBC-BC")
 SALT = bytes(range(8))
 SECRET = b"jdbc-password-2009"
 LINES = (ROOT / "tests" / "cli" / "jasypt_values.tsv").read_text(encoding="utf-8").splitlines()
@@ -41,14 +44,14 @@ def java(plain, derive=des_key, salt=SALT, count=1000):
 @pytest.mark.parametrize(
     ("options", "derive", "count"),
     [
-        ((), des_key, 1000),
+        (DES, des_key, 1000),
         (("--kdf", "pbkdf1-md5:20"), des_key, 20),
         (("-c", "3des"), triple_des_key, 1000),
         (("--kdf", "sunjce-3des-md5:19"), triple_des_key, 19),
     ],
 )
 def test_both_ways(options, derive, count, size):
-    plain = noise(size)
+    plain = prose(size)
     assert decrypt(SALT + java(plain, derive, count=count), *FORMAT, *options).stdout == plain
     ours = encrypt(plain, *FORMAT, *options)
     assert ours[8:] == java(plain, derive, ours[:8], count)
@@ -89,9 +92,8 @@ def test_lucky_padding_does_not_pass_for_a_value():
     write("value.enc", b"ENC(%s)" % base64.b64encode(data))
     assert "wrong passphrase" in with_passphrase("decrypt", "value.enc", status=1, runner=refusal)
     assert listing() == ["value.enc"]
-    done = decrypt(data, *FORMAT)
-    assert done.stdout == noise(15) and "looks random" in done.messages
-    assert "looks random" in refused(data, *FORMAT, "--strict")
+    assert "looks random" in refused(data, *FORMAT)
+    assert decrypt(data, *FORMAT, "--accept-doubtful").stdout == noise(15)
 
 
 def test_the_passphrase_is_normalised_as_jasypt_does():
@@ -119,18 +121,18 @@ def test_text_forms_are_recognised(layout, plain):
 def test_enc_is_a_signature():
     text = b"ENC(%s)" % base64.b64encode(SALT + java(SECRET))
     done = decrypt(text)
-    assert done.stdout == SECRET and done.messages.count("no integrity check") == 1
+    assert done.stdout == SECRET and done.messages == ""
     found = facts(text)
     assert (found["format"], found["armored"], found["salt"]) == ("jasypt", True, SALT.hex())
 
 
 def test_base64_is_written_on_one_line():
     plain = prose(500)
-    assert encrypt(plain, *FORMAT, "-a", "--salt", SALT.hex()) == base64.b64encode(SALT + java(plain)) + b"\n"
+    assert encrypt(plain, *FORMAT, *DES, "-a", "--salt", SALT.hex()) == base64.b64encode(SALT + java(plain)) + b"\n"
 
 
 def test_a_fixed_salt_that_is_not_stored():
-    assert encrypt(SECRET, *FORMAT, "--salt", SALT.hex(), "--no-header") == java(SECRET)
+    assert encrypt(SECRET, *FORMAT, *DES, "--salt", SALT.hex(), "--no-header") == java(SECRET)
     for data in (java(SECRET), SALT + java(SECRET), base64.b64encode(java(SECRET))):
         assert decrypt(data, *FORMAT, "--salt", SALT.hex()).stdout == SECRET
     assert decrypt(base64.b64encode(java(b"pin")), *FORMAT, "--salt", SALT.hex()).stdout == b"pin"
@@ -140,7 +142,7 @@ def test_the_layout_of_the_random_iv_generator():
     data = SALT + noise(8) + java(SECRET)
     assert decrypt(data, *FORMAT, "--jasypt-iv").stdout == SECRET
     assert "--jasypt-iv" not in decrypt(SALT + java(SECRET), *FORMAT).messages
-    assert encrypt(SECRET, *FORMAT, "--jasypt-iv", "--salt", SALT.hex())[16:] == java(SECRET)
+    assert encrypt(SECRET, *FORMAT, *DES, "--jasypt-iv", "--salt", SALT.hex())[16:] == java(SECRET)
 
 
 def test_bad_data():
@@ -157,6 +159,7 @@ def test_bad_data():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
+        ("", "--kdf PBEWithMD5AndDES"),
         ("-c idea", "PBEWithMD5AndDES"),
         ("-c des --kdf sunjce-3des-md5", "3des"),
         ("-c PBEWithMD5AndDES", "--kdf"),
@@ -173,3 +176,62 @@ def test_usage_errors(options, words):
 
 def test_convert():
     assert converted("old.enc", SALT + java(SECRET), *FORMAT) == SECRET
+
+
+def bouncy_castle(plain, stored_iv=b"", is_used=False):
+    """RFC 7292's derivation gives the key and an IV. From version 1.80 a stored IV takes that one's place."""
+    salt = noise(16)
+    password = (PASSPHRASE + "\0").encode("utf-16-be")
+
+    def derived(purpose):
+        state = bytes([purpose]) * 64 + salt * 4 + (password * 3)[:64]
+        for _ in range(1000):
+            state = hashlib.sha256(state).digest()
+        return state
+
+    fill = 16 - len(plain) % 16
+    cipher = Cipher(algorithms.AES(derived(1)), modes.CBC(stored_iv if is_used else derived(2)[:16]))
+    return base64.b64encode(salt + stored_iv + cipher.encryptor().update(plain + bytes([fill] * fill)))
+
+
+FORMS = [((), b"", False), (("--jasypt-iv",), noise(16, 1), False), (("--jasypt-iv-used",), noise(16, 1), True)]
+
+
+@pytest.mark.parametrize(("option", "iv", "is_used"), FORMS, ids=["none", "skipped", "used"])
+def test_each_form_of_bouncy_castle_is_read_kept_and_written(option, iv, is_used):
+    secrets = [b"pin", SECRET, b"exactly 16 bytes", b"a secret of more than two whole blocks", b"sa"]
+    config = b"".join(b"key=ENC(%b)\n" % bouncy_castle(secret, iv, is_used) for secret in secrets)
+    for stated in ((), BOUNCY, (*BOUNCY, *option)):
+        assert decrypt(config, "--embedded", *stated).stdout == b"".join(b"key=%b\n" % secret for secret in secrets)
+    assert decrypt(bouncy_castle(SECRET, iv, is_used), *FORMAT).stdout == SECRET
+
+    def is_of_that_form(value, secret):
+        return value == bouncy_castle(secret, base64.b64decode(value)[16:32] if iv else b"", is_used)
+
+    assert is_of_that_form(encrypt(SECRET, *FORMAT, *BOUNCY, *option, "-a", "--salt", noise(16).hex()).strip(), SECRET)
+    renewal = ("--embedded", "--new-passphrase-env", "PASS", "--new-salt", noise(16).hex())
+    values = re.findall(rb"ENC\((.*)\)", with_passphrase("convert", *renewal, given=config).stdout)
+    assert len(values) == len(secrets) and all(map(is_of_that_form, values, secrets))
+
+
+@pytest.mark.parametrize("stated", [(), DES])
+def test_a_record_may_start_with_binary_data(stated):
+    record = noise(8) + prose(100)
+    assert decrypt(SALT + java(record), *FORMAT, *stated).stdout == record
+
+
+@pytest.mark.parametrize("algorithm", ["PBEWithMD5AndDES:9", "PBEWithHMACSHA512AndAES_256:9", "PBEWithSHA1AndDESede:9"])
+def test_a_column_in_lanes_is_the_same_as_its_values_alone(algorithm):
+    rows = [b"customer %d" % row for row in range(300)]
+    options = (*FORMAT, "--kdf", algorithm)
+    values = encrypt(b"\n".join(rows), "--lines", *options, "-j", "3")
+    assert len(set(value[:10] for value in values.split())) == len(rows)
+    for way in (("-j", "1", "--isa", "portable"), ("-j", "3")):
+        assert decrypt(values, "--lines", *options, *way).stdout.splitlines() == rows
+    assert decrypt(values.split()[-1], *options).stdout == rows[-1]
+    assert "values all failed" in refused(values, "--lines", *options, passphrase="wrong")
+
+
+def test_list_names_every_algorithm():
+    names = json.loads(run("list", "--json").stdout)["jasypt_algorithms"]
+    assert {name for name, *_ in VALUES} <= set(names) <= set(run("list").stdout.decode().split())

@@ -1,10 +1,13 @@
 import base64
+import random
 import shutil
+import struct
 import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import listing, noise, refusal, run, write
+from conftest import KEY, listing, noise, refusal, run, write
+from foreign import prose, with_passphrase
 
 KEY_3DES = "0123456789abcdef23456789abcdef01456789abcdef0123"
 IV = "1234567890abcdef"
@@ -18,6 +21,7 @@ def openssl(*args, given=b""):
 
 
 @needs_openssl
+@pytest.mark.heavy
 def test_50_mb_go_both_ways_with_openssl():
     plain = noise(50_000_003)
     write("big", plain)
@@ -100,9 +104,9 @@ def test_iv_prefix_stores_a_fresh_iv_before_the_ciphertext(mode, iv_size):
     assert run("decrypt", *options, "--iv-prefix", "--offset", "1K", given=first).stdout == plain[1024:]
 
 
-def test_zero_padding_warns_of_a_lost_byte_and_length_recovers_it():
-    done = run("encrypt", *CBC, "-p", "zero", given=b"abc\0\0")
-    assert "zero byte" in done.messages
+def test_zero_padding_doubts_a_lost_byte_and_length_recovers_it():
+    assert "zero byte" in refusal("encrypt", *CBC, "-p", "zero", given=b"abc\0\0", status=1)
+    done = run("encrypt", *CBC, "-p", "zero", "--accept-doubtful", given=b"abc\0\0")
     assert run("decrypt", *CBC, "-p", "zero", given=done.stdout).stdout == b"abc"
     assert run("decrypt", *CBC, "-p", "zero", "--length", "5", given=done.stdout).stdout == b"abc\0\0"
 
@@ -123,6 +127,7 @@ def test_a_weak_choice_gets_one_warning_when_encrypting(args, words):
     assert run("decrypt", *args, given=done.stdout).messages == ""
 
 
+@pytest.mark.heavy
 def test_over_a_gibibyte_under_one_key_warns():
     with open("sparse", "wb") as file:
         file.truncate(2**30 + 1)
@@ -144,3 +149,113 @@ def test_armour_is_base64_of_the_ciphertext():
 
 def test_a_mode_that_cant_seek_refuses_an_offset():
     assert "can't seek" in refusal("decrypt", *IDEA, "-m", "ofb", "--iv", IV, "--offset", "8", status=2)
+
+
+def test_zeros_are_not_cut_off_binary_data_unasked():
+    records = b"".join(struct.pack("<I8sI", at, b"widget", 7) for at in range(20))
+    encrypted = run("encrypt", *CBC, "-p", "none", given=records).stdout
+    message = refusal("decrypt", *CBC, "-p", "zero", given=encrypted, status=1)
+    assert "--padding none" in message and "--length" in message
+    for fix in (("-p", "none"), ("-p", "zero", "--length", len(records))):
+        assert run("decrypt", *CBC, *fix, given=encrypted).stdout == records
+
+
+@pytest.mark.parametrize(
+    "scheme", ["ecb", "cbc", "cbc -p iso10126", "cbc -p cs3", "cbc -p zero", "cfb", "cfb8", "ofb", "ctr"]
+)
+def test_a_random_file_makes_a_round_trip(scheme):
+    options = (*IDEA, "-m", *scheme.split(), *(() if scheme == "ecb" else ("--iv-prefix",)))
+    sizes = [size for size in [*range(42), 4095, 4097, 300_001] if size >= 8 or "cs3" not in scheme]
+    files = {f"{size}": noise(size, size).replace(b"\0", b"\1") for size in sizes}
+    for name, data in files.items():
+        write(name, data)
+    run("encrypt", *options, "--no-sync", *files)
+    Path("back").mkdir()
+    run("decrypt", *options, "--no-sync", "--output-dir", "back", *(f"{name}.enc" for name in files))
+    assert {name: Path("back", name).read_bytes() for name in files} == files
+
+
+def test_only_a_key_and_a_new_name_excuse_a_random_result():
+    options = (*IDEA, "-m", "ctr", "--iv", IV)
+    write("data.enc", noise(1000))
+    write("old", b"kept")
+    assert "looks random" in run("decrypt", *options, "data.enc").messages
+    for command in (
+        ("decrypt", "--strict", "-o", "new"),
+        ("decrypt", "-f", "-o", "old"),
+        ("convert", "--new-key", KEY, "-o", "new"),
+    ):
+        assert "looks random" in refusal(*command, *options, "data.enc", status=1)
+    derived = ("--raw", "-c", "aes-128-ctr", "--kdf", "evp-md5", "data.enc", "-o", "new")
+    assert "--accept-doubtful" in with_passphrase("decrypt", *derived, status=1, runner=refusal)
+    assert listing() == ["data", "data.enc", "old"] and Path("old").read_bytes() == b"kept"
+
+
+@pytest.mark.parametrize(
+    ("written", "read", "words"),
+    [
+        (f"-m cbc --iv {'a5' * 8}", f"-m cbc --iv {IV}", "IV seems wrong"),
+        (f"-m ctr --iv {IV}", f"-m ofb --iv {IV}", "--mode ctr"),
+        (f"-m ctr --iv {IV} -p pkcs5", f"-m ctr --iv {IV}", "--padding pkcs5"),
+        (f"-m ctr --iv {IV} --encoding hex", f"-m ctr --iv {IV}", "--encoding hex"),
+    ],
+)
+def test_other_evidence_ends_the_excuse(written, read, words):
+    encrypted = run("encrypt", *IDEA, *written.split(), given=prose(203)).stdout
+    assert words in refusal("decrypt", *IDEA, *read.split(), given=encrypted, status=1)
+
+
+def test_a_wrong_iv_shows_on_one_card_number():
+    encrypted = run("encrypt", *CBC, given=b"4929173650281947").stdout
+    assert "IV seems wrong" in refusal("decrypt", *CBC[:-1], noise(8).hex(), given=encrypted, status=1)
+
+
+def test_a_range_is_judged_by_the_start_of_its_file():
+    plain = prose(5000) + noise(5000)
+    options = ("--raw", "-c", "idea", "-m", "ctr", "--iv", IV)
+    write("data.enc", run("encrypt", *options, "-K", KEY[:32], given=plain).stdout)
+    reading = ("decrypt", *options, "--strict", "--offset", "6000", "--length", "100", "data.enc", "-o", "-")
+    assert run(*reading, "-K", KEY[:32]).stdout == plain[6000:6100]
+    assert "looks random" in refusal(*reading, "-K", KEY[32:], status=1)
+
+
+@pytest.mark.parametrize("kept", range(1, 8))
+def test_no_padding_is_suggested_that_would_spoil_the_end(kept):
+    """SunOS des ends in a count of the last block's data, and DCPcrypt in a short block."""
+    plain = prose(64 + kept)
+    counted = plain + random.Random(kept).randbytes(7 - kept) + bytes([kept])
+    encrypted = run("encrypt", *CBC, "-p", "none", given=counted).stdout
+    for data in (encrypted, encrypted[:64] + noise(kept)):
+        done = run("decrypt", *CBC, given=data, status=None)
+        # One byte of data is counted just as one of pkcs5 is.
+        assert done.returncode == 1 or data[-1:] == encrypted[-1:] and kept == 1
+        for padding in ("iso10126", "cs1", "cs3"):
+            if f"--padding {padding}" in done.messages:
+                assert run("decrypt", *CBC, "-p", padding, given=data).stdout == plain
+
+
+@pytest.mark.parametrize("padding", ["cs1", "cs3"])
+def test_stealing_is_suggested_where_it_gives_text(padding):
+    encrypted = run("encrypt", *CBC, "-p", padding, given=prose(67)).stdout
+    assert refusal("decrypt", *CBC, given=encrypted, status=1).endswith(f"--padding {padding}")
+
+
+def test_a_second_file_may_not_share_a_key_stream():
+    options = ("encrypt", *IDEA, "-m", "ofb", "--iv", IV, write("one", b"1"), write("two", b"2"))
+    assert "--allow-iv-reuse" in run(*options, status=2).messages
+    assert len(listing()) < 4
+    run(*options, "--allow-iv-reuse", "-f")
+    assert listing() == ["one", "one.enc", "two", "two.enc"]
+
+
+def test_gcm_needs_a_nonce_that_the_next_run_will_not_have():
+    options = ("encrypt", "--raw", "-c", "aes-256-gcm", "--kdf", "evp-md5")
+    assert "next run" in with_passphrase(*options, status=2, runner=refusal)
+    for fix in (("--iv-prefix",), ("--salt-prefix", "8")):
+        assert with_passphrase(*options, *fix).stdout != with_passphrase(*options, *fix).stdout
+
+
+def test_php_gives_rc4_40_its_whole_key():
+    theirs = run("encrypt", "--raw", "-c", "rc4", "-K", b"thirteen long".hex(), "-a", given=prose(40)).stdout
+    options = ("--preset", "php-openssl", "-c", "rc4-40")
+    assert with_passphrase("decrypt", *options, given=theirs, passphrase="thirteen long").stdout == prose(40)

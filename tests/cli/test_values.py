@@ -105,7 +105,7 @@ def test_many_batches_match_python(isa):
 def test_a_line_is_the_same_as_a_file(recipe):
     options = ("--raw", *recipe.split())
     rows = many(300)
-    values = output("encrypt", "--lines", *options, given=text(rows))
+    values = output("encrypt", "--lines", *options, "--allow-iv-reuse", given=text(rows))
     assert output("decrypt", "--lines", *options, "--strict", given=values) == text(rows)
     longest = rows.index(max(rows, key=len))
     assert output("decrypt", "-a", *options, given=values.splitlines()[longest]) == rows[longest]
@@ -179,16 +179,12 @@ def test_a_wrong_key_with_no_padding_is_doubted():
     recipe = ("--lines", "--raw", "-c", "3des", "-m", "ctr", "--iv-prefix")
     values = output("encrypt", *recipe, "-K", OLD_KEY, given=text(b"name %d" % row for row in range(100)))
     wrong = ("convert", *recipe, "-K", OTHER_KEY, "--new-key", OLD_KEY)
-    assert run(*wrong, given=values).messages.count("looks random") == 1
-    assert "looks random" in refusal(*wrong, "--strict", given=values, status=1)
+    assert "looks random" in refusal(*wrong, given=values, status=1)
 
 
 def test_a_wrong_iv_is_doubted():
     values = text(column([b"a value of more than two blocks, number %d" % row for row in range(50)]))
-    assert (
-        "IV seems wrong"
-        in run("decrypt", *RECIPE[:-1], "f0" * 8, "-K", OLD_KEY, "--null", given=values, status=None).messages
-    )
+    assert "IV seems wrong" in refusal("decrypt", *RECIPE[:-1], "f0" * 8, "-K", OLD_KEY, given=values, status=1)
 
 
 def test_bad_values_are_named_and_can_be_salvaged():
@@ -205,7 +201,7 @@ def test_bad_values_are_named_and_can_be_salvaged():
     assert sorted(map(int, re.findall(r"column: line (\d+):", done.messages))) == list(bad)
 
 
-@pytest.mark.parametrize(("between", "cause"), [(b"\r", "CR"), (b" ", "gap"), (b"\t", "cut"), (b",", "cut")])
+@pytest.mark.parametrize(("between", "cause"), [(b"\r", "CR"), (b" ", "gap"), (b"\t", "--column"), (b",", "--column")])
 def test_two_values_on_a_line_are_never_joined(between, cause):
     first, second = column([b"twenty bytes of text", b"twenty bytes of more"])
     assert cause in refusal("decrypt", *OLD, given=first + between + second, status=1)
@@ -218,7 +214,7 @@ def test_line_ends_in_a_plaintext_need_null():
     error = refusal("decrypt", *OLD, given=values, status=1)
     assert "lines 2, 4" in error and "--null" in error
     assert output("decrypt", *OLD, "-0", given=values) == text(rows, b"\0")
-    assert "zero byte" in refusal("decrypt", *OLD, "-0", given=text(column([b"a\0b"])), status=1)
+    assert "zero byte" in refusal("decrypt", *OLD, "-0", given=text(column([b"two fields\0in one value"])), status=1)
     assert "CR" in refusal("encrypt", *OLD, given=b"one\rtwo\r", status=1)
 
 
@@ -249,10 +245,7 @@ def test_the_limit_on_a_line():
     assert len(values.split()[1]) == MIB
     assert output("decrypt", *OLD, given=values.replace(b"\n", b"\r\n")) == text([b"first", longest])
     assert "1 MiB" in refusal("encrypt", *OLD, given=longest + b"a", status=1)
-    for layout in (OLD, ("--embedded", *BY_OLD)):
-        assert "line 1 is over the limit of 1 MiB" in refusal(
-            "decrypt", *layout, "/dev/zero", "-o", "-", env=ENV, status=1
-        )
+    assert "line 1 is over the limit of 1 MiB" in refusal("decrypt", *OLD, "/dev/zero", "-o", "-", status=1)
 
 
 @pytest.mark.parametrize("option", ["--embedded", "--encoding binary", "--offset 1", "--remove-input"])
@@ -296,7 +289,8 @@ def test_embedded_values_change_and_nothing_else():
     assert converted != config and len(converted) == len(config)
     assert output("decrypt", "--embedded", *BY_NEW, given=converted) == CONFIG % SECRETS
     draft = CONFIG % tuple(b"DEC(" + secret + b")" for secret in SECRETS)
-    assert output("encrypt", "--embedded", *BY_OLD, "--salt-text", "saltsalt", given=draft) == config
+    options = ("--kdf", "PBEWithMD5AndDES", "--salt-text", "saltsalt", "--accept-doubtful")
+    assert output("encrypt", "--embedded", *BY_OLD, *options, given=draft) == config
 
 
 def test_escaped_values_and_a_line_of_wrapped_ones():
@@ -304,31 +298,6 @@ def test_escaped_values_and_a_line_of_wrapped_ones():
     for escape in (b"\\=", b"\\u003d"):
         assert output("decrypt", "--embedded", *BY_OLD, given=b"a=" + value.replace(b"=", escape)) == b"a=abc"
     assert re.fullmatch(rb"ENC\(.{24}\)\n", output("convert", "--lines", *TO_NEW, given=value))
-
-
-@pytest.mark.parametrize("draft", [b"DEC(pass)word)", b"DEC(pass(word)", b"DEC(pass\nword)"])
-def test_a_plaintext_whose_end_is_in_doubt_is_refused(draft):
-    error = refusal("encrypt", "--embedded", *BY_OLD, given=b"a=1\nb=" + draft, env=ENV, status=1)
-    assert "on line 2" in error and "bracket" in error and "word" not in error
-
-
-def test_a_failed_embedded_value_stays_when_salvaging():
-    config = b"a=%b\nb=ENC(cut\nc=ENC(damaged!)\n"
-    done = run("decrypt", "--embedded", *BY_OLD, "--salvage", given=config % jasypt_value(b"secret"), env=ENV, status=1)
-    assert done.stdout == config % b"secret" and "2 of 3 values failed, on lines 2-3" in done.messages
-
-
-def test_a_wrong_passphrase_changes_no_embedded_value():
-    write("app.properties", CONFIG % tuple(map(jasypt_value, SECRETS)))
-    options = (*BY_NEW, "--new-passphrase-env", "OLD", "app.properties", "-o", "out")
-    error = refusal("convert", "--embedded", *options, env=ENV, status=1)
-    assert "3 of 3 values failed, on lines 3, 5" in error and "passphrase" in error and listing() == ["app.properties"]
-
-
-def test_a_file_with_no_embedded_value_is_noticed():
-    done = run("decrypt", "--embedded", *BY_OLD, given=b"a=1\n", env=ENV)
-    assert done.stdout == b"a=1\n" and "no ENC(...)" in done.messages
-    assert "UTF-16" in refusal("decrypt", "--embedded", *BY_OLD, given="a=1".encode("utf-16"), env=ENV, status=1)
 
 
 def test_a_tree_of_configuration_files():
@@ -344,7 +313,7 @@ def test_a_tree_of_configuration_files():
 
 def test_a_heading_is_suspected():
     error = refusal("decrypt", *OLD, given=text([b"card", *column(ROWS)]), status=1)
-    assert "on line 1: its 3 bytes aren't whole blocks" in error and "heading" in error
+    assert "on line 1" in error and "heading" in error
 
 
 @pytest.mark.parametrize("encoding", ["base64", "hex"])

@@ -47,9 +47,15 @@ Evidence::Look Evidence::look_of_binary(ByteView ciphertext, ByteView start) {
     if (suspects_.key_proven) {
         return Look::real;
     }
-    if (is_text_then_noise(start)) {
-        other_mode_ = mode_that_fits(head(ciphertext, start.size()));
-        if (!other_mode_.empty() || start.size() >= 2 * block_) {
+    // CTR, CFB and OFB agree on the first block and no further.
+    if (block_ > 1 && !keying_.scheme.mode.needs_whole_blocks() && start.size() > block_ &&
+        is_text(start.first(block_))) {
+        const ByteView rest = start.subspan(block_);
+        const bool is_noise = !is_plain_text(head(rest, block_ / 2)) && bits_saved(rest) < by_luck + 2;
+        if (is_noise || rest.size() >= conclusive) {
+            other_mode_ = mode_that_fits(head(ciphertext, start.size()));
+        }
+        if (!other_mode_.empty() || (is_noise && rest.size() >= block_)) {
             return Look::wrong_mode;
         }
     }
@@ -75,7 +81,7 @@ std::optional<Evidence::Look> Evidence::look_of_iv(ByteView start) const {
         const bool stands_out = one_of_many_ && is_given && first_bits < 2 && bits_saved(rest) >= 2 * convincing_bits;
         return stands_out ? std::optional(Look::wrong_iv) : std::nullopt;
     }
-    if (rest.size() >= conclusive && bits_saved(rest) >= convincing_bits) {
+    if (bits_saved(rest) >= convincing_bits) {
         return Look::wrong_iv;
     }
     // With no padding, one block by itself says nothing of the key.
@@ -101,13 +107,6 @@ bool Evidence::goes_on_after_padding(ByteView start) const {
         }
     }
     return false;
-}
-
-// CTR, CFB and OFB agree on the first block and no further.
-bool Evidence::is_text_then_noise(ByteView start) const {
-    return block_ > 1 && !keying_.scheme.mode.needs_whole_blocks() && start.size() > block_ &&
-           is_text(start.first(block_)) && !is_plain_text(head(start.subspan(block_), block_ / 2)) &&
-           bits_saved(start.subspan(block_)) < by_luck + 2;
 }
 
 std::string Evidence::mode_that_fits(ByteView ciphertext) const {

@@ -58,7 +58,6 @@ private:
     [[nodiscard]] Look look_of_binary(ByteView ciphertext, ByteView start);
     [[nodiscard]] std::optional<Look> look_of_iv(ByteView start) const;
     [[nodiscard]] bool goes_on_after_padding(ByteView start) const;
-    [[nodiscard]] bool is_text_then_noise(ByteView start) const;
     [[nodiscard]] std::string mode_that_fits(ByteView ciphertext) const;
     [[nodiscard]] std::optional<Padding> stealing_that_fits(const Segment& last) const;
     void see_padding(ByteView padded);

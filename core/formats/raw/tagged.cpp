@@ -120,7 +120,7 @@ std::unique_ptr<Stage> decrypt_tagged(const Keying& keying, ByteView associated,
 Refusal wrong_tag() {
     return {Failure::data,
             "the GCM tag doesn't hold: a wrong key, IV or associated data, or damaged data",
-            {"check those and ", aad, "; the tag must be the last 16 bytes"}};
+            {"check those, ", aad, " and ", iv_size, "; the tag must be the last 16 bytes"}};
 }
 
 Refusal missing_tag() {
