@@ -13,18 +13,34 @@
 namespace lanecrypt::jasypt {
 namespace {
 
-// A block of noise seldom saves more bits than this.
+// A block of noise seldom saves more bits than the first, and a file's first block seldom fewer than the second.
 constexpr double by_luck = 6;
+constexpr double of_a_start = 12;
 
-ByteView block_of(const Trial& trial, std::size_t index, std::size_t block) {
-    const ByteView rest = ByteView(trial.plaintext).subspan(std::min(index * block, trial.plaintext.size()));
-    return rest.first(std::min(block, rest.size()));
+double bits_in_start(const Trial& trial, std::size_t size, std::size_t from = 0) {
+    const ByteView rest = ByteView(trial.plaintext).subspan(std::min(from, trial.plaintext.size()));
+    return std::max(0.0, bits_saved(rest.first(std::min(size, rest.size()))));
 }
 
-bool is_better(const Trial& other, const Trial& usual) {
-    return (other.is_text() && (!other.plaintext.empty() || usual.ending == Ending::wrong)) ||
-           other.bits >= usual.bits + convincing_bits ||
-           (other.ending == Ending::right && usual.ending == Ending::wrong);
+// In CBC two forms end alike, so only the blocks before that are evidence.
+bool is_better(const Form& other, const Form& usual, const Scheme& scheme) {
+    const Trial& ours = usual.trial;
+    const Trial& theirs = other.trial;
+    if ((theirs.is_text() && !theirs.plaintext.empty()) ||
+        (theirs.ending == Ending::right && ours.ending == Ending::wrong)) {
+        return true;
+    }
+    if (scheme.mode.kind != ModeKind::cbc) {
+        return theirs.bits >= ours.bits + convincing_bits;
+    }
+    const std::size_t block = scheme.cipher.block_size();
+    const std::size_t extra = usual.iv == StoredIv::none ? block : 0;
+    // What follows a block may show that it belongs there, as the rest of a file's signature does.
+    constexpr std::size_t context = 128;
+    const double usual_bits = bits_in_start(ours, extra + block);
+    return bits_in_start(theirs, block) >= usual_bits + of_a_start ||
+           (usual_bits < by_luck &&
+            bits_in_start(theirs, context) >= bits_in_start(ours, context, extra) + of_a_start);
 }
 
 } // namespace
@@ -68,10 +84,10 @@ Form Stored::form_if_unstated(ByteView derived, MessageCipher& cipher, Expecting
         return usual;
     }
     // A record may start with a block of binary data. With a stored IV the next block would be noise too.
-    const ByteView second = block_of(usual.trial, 1, block);
-    const bool goes_on_as_text = second.size() == block && is_plain_text(second);
+    const ByteView start = usual.trial.plaintext;
+    const bool goes_on_as_text = start.size() >= 2 * block && is_plain_text(start.subspan(block, block));
     if (Form skipped = tried(derived, cipher, StoredIv::skipped);
-        !goes_on_as_text && is_better(skipped.trial, usual.trial)) {
+        !goes_on_as_text && is_better(skipped, usual, method_->scheme)) {
         return skipped;
     }
     const bool is_bouncy = method_->algorithm->is_bouncy_castles();
@@ -79,7 +95,12 @@ Form Stored::form_if_unstated(ByteView derived, MessageCipher& cipher, Expecting
         return usual;
     }
     Form used = tried(derived, cipher, StoredIv::used);
-    if (!used.trial.is_text() || bits_saved(block_of(usual.trial, 0, block)) >= convincing_bits) {
+    if (!used.trial.is_text()) {
+        usual.is_ambiguous =
+            is_bouncy && bits_in_start(usual.trial, block) < by_luck && bits_in_start(used.trial, block) >= of_a_start;
+        return usual;
+    }
+    if (bits_in_start(usual.trial, block) >= convincing_bits) {
         return usual;
     }
     if (expecting == Expecting::text ||
@@ -104,11 +125,11 @@ Form Stored::form_with_iv(ByteView derived, MessageCipher& cipher) const {
         return usual;
     }
     Form other = tried(derived, cipher, usual.iv == StoredIv::used ? StoredIv::skipped : StoredIv::used);
-    if (is_better(other.trial, usual.trial)) {
+    if (is_better(other, usual, method_->scheme)) {
         return other;
     }
     usual.is_ambiguous = usual.iv == StoredIv::skipped && method_->algorithm->is_bouncy_castles() &&
-                         other.trial.ending != Ending::wrong && bits_saved(block_of(usual.trial, 0, block)) < by_luck;
+                         other.trial.ending != Ending::wrong && bits_in_start(usual.trial, block) < by_luck;
     return usual;
 }
 
