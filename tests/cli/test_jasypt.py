@@ -220,6 +220,19 @@ def test_a_record_may_start_with_binary_data(stated):
     assert decrypt(SALT + java(record), *FORMAT, *stated).stdout == record
 
 
+def test_a_file_that_only_starts_as_text_keeps_its_first_block():
+    table = b"GOBJ\nMETADATA\r\n\x1a" + b"".join(b"%c\0\0\0" % at for at in range(256))
+    assert decrypt(SALT + java(table), *FORMAT, *DES).stdout == table
+
+
+def test_no_binary_value_of_a_column_loses_a_block_by_luck():
+    rows = [noise(16, row).replace(b"\0", b"\1") + b"account holder %d" % row for row in range(4000)]
+    salts = [noise(8, len(rows) + row) for row in range(len(rows))]
+    values = b"\n".join(base64.b64encode(salt + java(row, salt=salt, count=1)) for salt, row in zip(salts, rows))
+    done = decrypt(values, "--lines", "-0", *FORMAT, "--kdf", "PBEWithMD5AndDES:1", "--accept-doubtful")
+    assert done.stdout.split(b"\0")[:-1] == rows and done.messages.count("disagree") == 1
+
+
 @pytest.mark.parametrize("algorithm", ["PBEWithMD5AndDES:9", "PBEWithHMACSHA512AndAES_256:9", "PBEWithSHA1AndDESede:9"])
 def test_a_column_in_lanes_is_the_same_as_its_values_alone(algorithm):
     rows = [b"customer %d" % row for row in range(300)]

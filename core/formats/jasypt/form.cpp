@@ -6,6 +6,7 @@
 //   used            noise, then text    noise, rest    text
 #include "formats/jasypt/form.hpp"
 
+#include "formats/common/evidence.hpp"
 #include "formats/jasypt/jasypt.hpp"
 
 #include <algorithm>
@@ -17,30 +18,33 @@ namespace {
 constexpr double by_luck = 6;
 constexpr double of_a_start = 12;
 
-double bits_in_start(const Trial& trial, std::size_t size, std::size_t from = 0) {
-    const ByteView rest = ByteView(trial.plaintext).subspan(std::min(from, trial.plaintext.size()));
-    return std::max(0.0, bits_saved(rest.first(std::min(size, rest.size()))));
+double bits_in_start(const Trial& trial, std::size_t size) {
+    return bits_saved(ByteView(trial.plaintext).first(std::min(size, trial.plaintext.size())));
+}
+
+// A trial's own test lets long text start inside a character.
+bool starts_as_text(const Trial& trial) {
+    return trial.is_text() && !trial.plaintext.empty() &&
+           is_readable_text(bytes_of(concat("   ", text_of(trial.plaintext))));
 }
 
 // In CBC two forms end alike, so only the blocks before that are evidence.
-bool is_better(const Form& other, const Form& usual, const Scheme& scheme) {
+bool is_better(const Form& other, const Form& usual, const Method& method) {
+    const Scheme& scheme = method.scheme;
     const Trial& ours = usual.trial;
     const Trial& theirs = other.trial;
-    if ((theirs.is_text() && !theirs.plaintext.empty()) ||
-        (theirs.ending == Ending::right && ours.ending == Ending::wrong)) {
+    if (starts_as_text(theirs) || (theirs.ending == Ending::right && ours.ending == Ending::wrong)) {
         return true;
+    }
+    if (looks_like_text(ours.plaintext, method.stated->charset)) {
+        return false;
     }
     if (scheme.mode.kind != ModeKind::cbc) {
         return theirs.bits >= ours.bits + convincing_bits;
     }
     const std::size_t block = scheme.cipher.block_size();
-    const std::size_t extra = usual.iv == StoredIv::none ? block : 0;
-    // What follows a block may show that it belongs there, as the rest of a file's signature does.
-    constexpr std::size_t context = 128;
-    const double usual_bits = bits_in_start(ours, extra + block);
-    return bits_in_start(theirs, block) >= usual_bits + of_a_start ||
-           (usual_bits < by_luck &&
-            bits_in_start(theirs, context) >= bits_in_start(ours, context, extra) + of_a_start);
+    const double usual_bits = bits_in_start(ours, usual.iv == StoredIv::none ? 2 * block : block);
+    return has_file_signature(theirs.plaintext) || bits_in_start(theirs, block) >= usual_bits + of_a_start;
 }
 
 } // namespace
@@ -87,7 +91,7 @@ Form Stored::form_if_unstated(ByteView derived, MessageCipher& cipher, Expecting
     const ByteView start = usual.trial.plaintext;
     const bool goes_on_as_text = start.size() >= 2 * block && is_plain_text(start.subspan(block, block));
     if (Form skipped = tried(derived, cipher, StoredIv::skipped);
-        !goes_on_as_text && is_better(skipped, usual, method_->scheme)) {
+        !goes_on_as_text && is_better(skipped, usual, *method_)) {
         return skipped;
     }
     const bool is_bouncy = method_->algorithm->is_bouncy_castles();
@@ -125,7 +129,7 @@ Form Stored::form_with_iv(ByteView derived, MessageCipher& cipher) const {
         return usual;
     }
     Form other = tried(derived, cipher, usual.iv == StoredIv::used ? StoredIv::skipped : StoredIv::used);
-    if (is_better(other, usual, method_->scheme)) {
+    if (is_better(other, usual, *method_)) {
         return other;
     }
     usual.is_ambiguous = usual.iv == StoredIv::skipped && method_->algorithm->is_bouncy_castles() &&

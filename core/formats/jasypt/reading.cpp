@@ -115,6 +115,7 @@ public:
             }
             return true;
         });
+        doubt_odd_ones(slots, arena);
         if (job_.found.choices.empty() && !slots.empty()) {
             job_.found.choices = slots.front().message->origin->choices;
         }
@@ -122,10 +123,13 @@ public:
     }
 
 private:
+    enum class Look : std::uint8_t { plain, binary, other_form };
+
     struct Slot {
         Message* message;
         Stored stored;
         Byte* out;
+        Look look = Look::plain;
     };
 
     void choose_passphrase(std::span<const Message> messages) {
@@ -146,28 +150,52 @@ private:
         method_.note_use(job_);
     }
 
+    void open_as(StoredIv iv, const Slot& slot, ByteView derived, MessageCipher& cipher, Arena& arena) const {
+        const Keying keying = slot.stored.keying(derived, iv);
+        const std::size_t origin = (2 * static_cast<std::size_t>(iv)) + (slot.stored.stores_salt() ? 1 : 0);
+        *slot.message = {.bytes = slot.stored.ciphertext(iv), .origin = &origins_[origin]};
+        cipher.set_key(keying.key);
+        open_short(*slot.message, keying, cipher, slot.out, suspects_, job_.cap, arena);
+    }
+
     // Nearly every value is text in the form that was stated, and needs no trials.
-    void open_one(const Slot& slot, ByteView derived, MessageCipher& cipher, Arena& arena) const {
+    void open_one(Slot& slot, ByteView derived, MessageCipher& cipher, Arena& arena) const {
         Message& message = *slot.message;
-        const auto open_as = [&](StoredIv iv) {
-            const Keying keying = slot.stored.keying(derived, iv);
-            message = {.bytes = slot.stored.ciphertext(iv),
-                       .origin = &origins_[(2 * static_cast<std::size_t>(iv)) + (slot.stored.stores_salt() ? 1 : 0)]};
-            cipher.set_key(keying.key);
-            open_short(message, keying, cipher, slot.out, suspects_, job_.cap, arena);
-        };
         const StoredIv usual = method_.usual_iv();
-        open_as(usual);
+        open_as(usual, slot, derived, cipher, arena);
         if (method_.algorithm->needs_iv() ||
             (usual != StoredIv::used && !message.has_failed() && is_readable_text(message.bytes))) {
             return;
         }
         const Form form = slot.stored.form(derived, cipher, expecting_);
         if (form.iv != usual) {
-            open_as(form.iv);
+            open_as(form.iv, slot, derived, cipher, arena);
         }
-        if (form.is_ambiguous && !message.has_failed()) {
+        if (message.has_failed()) {
+            return;
+        }
+        if (form.is_ambiguous) {
             message.doubt(&ambiguous_);
+        }
+        if (form.iv != usual || !form.trial.is_text()) {
+            slot.look = form.iv != usual ? Look::other_form : Look::binary;
+        }
+    }
+
+    // Among thousands of binary values, a few pass for another form by luck. Among values of another form, a binary
+    // one can't show that it is one too.
+    void doubt_odd_ones(std::span<const Slot> slots, Arena& arena) {
+        for (const Slot& slot : slots) {
+            if (slot.look == Look::other_form && binary_lead_ > 0) {
+                const KdfInput input{passphrase_->view(), slot.stored.salt()};
+                MessageCipher cipher(method_.scheme, Direction::decrypt, job_.cap);
+                open_as(method_.usual_iv(), slot, method_.derive({&input, 1}, job_.cap).view(), cipher, arena);
+            }
+            const int vote = slot.look == Look::binary ? 1 : -1;
+            if (slot.look != Look::plain && vote * binary_lead_ < 0 && !slot.message->has_failed()) {
+                slot.message->doubt(&odd_form_);
+            }
+            binary_lead_ += slot.look == Look::plain ? 0 : vote;
         }
     }
 
@@ -180,6 +208,11 @@ private:
     Suspects suspects_ = method_.suspects();
     Refusal cut_ = cut_header();
     Refusal ambiguous_ = ambiguous_form();
+    Refusal odd_form_{Failure::data,
+                      "it and the values before it disagree on whether an IV is stored",
+                      {"if the application has an IV generator, give ", iv_generator},
+                      Cause::doubt};
+    std::int64_t binary_lead_ = 0; // over the values of another form
 };
 
 } // namespace
