@@ -18,12 +18,13 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*TripleDES")
 
 TO_GCM = ("--new-cipher", "aes-256-gcm", "--new-iv-prefix", "--new-key", KEY)
 AES = ("--lines", "--raw", "-c", "aes-256", "-K", KEY)
+AES_KEY = bytes.fromhex(KEY)
 CARDS = [b"%d" % random.Random(row).randrange(4 * 10**15, 5 * 10**15) for row in range(40)]
 NAMES = [f"customer {row:04}, of 1 Rue Hélène".encode() for row in range(40)]
 PINS = [b"%04d" % (row * 241) for row in range(40)]
 
 
-def aes(plain, mode, key=bytes.fromhex(KEY)):
+def aes(plain, mode, key=AES_KEY):
     fill = 16 - len(plain) % 16 if isinstance(mode, (modes.CBC, modes.ECB)) else 0
     return Cipher(algorithms.AES(key), mode).encryptor().update(plain + bytes([fill]) * fill)
 
@@ -33,7 +34,7 @@ def lines(values):
 
 
 def opened(converted):
-    cipher = AESGCM(bytes.fromhex(KEY))
+    cipher = AESGCM(AES_KEY)
     return [cipher.decrypt(value[:12], value[12:], None) for value in map(base64.b64decode, converted.split())]
 
 
@@ -102,13 +103,23 @@ def test_an_unknown_charset_is_a_usage_error():
 
 @pytest.mark.parametrize("size", [8, 16, 60])
 def test_gcm_takes_any_size_of_iv(size):
-    cipher, iv = AESGCM(bytes.fromhex(KEY)), noise(size)
+    cipher, iv = AESGCM(AES_KEY), noise(size)
     value = cipher.encrypt(iv, b"row", None)
     assert output("decrypt", *GCM, "--iv-size", size, given=lines([iv + value])) == b"row\n"
     assert output("decrypt", *AES[1:], "-m", "gcm", "--iv", iv.hex(), given=value) == b"row"
     ours = base64.b64decode(output("encrypt", *GCM, "--iv-size", size, given=b"row\n"))
     assert cipher.decrypt(ours[:size], ours[size:], None) == b"row"
     assert "tag" in refusal("decrypt", *GCM, given=lines([iv + value]), status=1)
+
+
+@pytest.mark.parametrize("isa", ["portable", "avx512"])
+@pytest.mark.parametrize("key", [noise(size, seed) for size in (16, 32) for seed in range(3)], ids=bytes.hex)
+def test_gcm_values_of_every_length_open_in_python(key, isa):
+    rows = [b"v" * size for size in range(1, 140)] * 20
+    options = ("--lines", "--raw", "-c", "aes", "-m", "gcm", "--iv-prefix", "-K", key.hex(), "--aad", key[7:].hex())
+    values = [base64.b64decode(line) for line in output("encrypt", *options, "--isa", isa, given=text(rows)).split()]
+    assert [AESGCM(key).decrypt(value[:12], value[12:], key[7:]) for value in values] == rows
+    assert len({value[:12] for value in values}) == len(rows)
 
 
 @pytest.mark.parametrize(

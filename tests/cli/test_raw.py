@@ -228,7 +228,7 @@ def test_no_padding_is_suggested_that_would_spoil_the_end(kept):
     for data in (encrypted, encrypted[:64] + noise(kept)):
         done = run("decrypt", *CBC, given=data, status=None)
         # One byte of data is counted just as one of pkcs5 is.
-        assert done.returncode == 1 or data[-1:] == encrypted[-1:] and kept == 1
+        assert done.returncode == 1 or (data[-1:] == encrypted[-1:] and kept == 1)
         for padding in ("iso10126", "cs1", "cs3"):
             if f"--padding {padding}" in done.messages:
                 assert run("decrypt", *CBC, "-p", padding, given=data).stdout == plain

@@ -1,7 +1,7 @@
 #include "formats/inventory/guesses.hpp"
 
 #include "engine/registry.hpp"
-#include "modes/gcm.hpp"
+#include "modes/aead.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -87,17 +87,17 @@ std::vector<Guess> guesses_for(ByteView key, double cost, Cap cap) {
 }
 
 Trial gcm_trial(const Guess& guess, ByteView iv, ByteView body, bool whole, Cap cap) {
-    constexpr double of_a_tag = 8 * Gcm::tag_size;
-    if (body.size() < Gcm::tag_size) {
+    constexpr double of_a_tag = 8 * Aead::tag_size;
+    if (body.size() < Aead::tag_size) {
         return {};
     }
-    Trial trial{Bytes(body.size() - Gcm::tag_size)};
-    Gcm gcm(guess.scheme.cipher, Direction::decrypt, cap);
+    Trial trial{Bytes(body.size() - Aead::tag_size)};
+    Aead gcm(AeadKind::gcm, guess.scheme.cipher, Direction::decrypt, cap);
     gcm.set_key(guess.key);
     gcm.start(iv, {});
     gcm.update(body.first(trial.plaintext.size()), trial.plaintext.data());
     trial.plaintext.resize(std::min(trial.plaintext.size(), Sample::usual_size));
-    trial.bits = bits_saved(trial.plaintext) + (whole && gcm.finish(body.last(Gcm::tag_size)) ? of_a_tag : 0);
+    trial.bits = bits_saved(trial.plaintext) + (whole && gcm.finish(body.last(Aead::tag_size)) ? of_a_tag : 0);
     return trial;
 }
 

@@ -1,4 +1,4 @@
-// Many short raw messages. Under one key they go through the kernel's lanes side by side, and GCM takes them in turn.
+// Many short raw messages. Under one key they go through the kernel's lanes side by side, but GCM opens them in turn.
 // With a salt each, it is their keys that are derived in lanes.
 #pragma once
 

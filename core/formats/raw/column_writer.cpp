@@ -3,6 +3,8 @@
 #include "formats/raw/column.hpp"
 #include "formats/raw/engines.hpp"
 
+#include <sodium.h>
+
 #include <algorithm>
 
 namespace lanecrypt::raw {
@@ -20,7 +22,8 @@ public:
         check(messages);
         const std::size_t drawn = recipe_->stored_salt_size + recipe_->stored_iv_size;
         const MutableBytes random(arena.take(messages.size() * drawn), messages.size() * drawn);
-        fill_random(random);
+        // The kernel's generator would cost a short message more than its cipher does.
+        randombytes_buf_deterministic(random.data(), random.size(), random_bytes(randombytes_SEEDBYTES).data());
         // Each message's `iv` then points into its header, or is the one that it brought.
         std::vector<Byte*> bodies;
         bodies.reserve(messages.size());
@@ -88,7 +91,25 @@ private:
         }
     }
 
+    void seal_in_gcm(std::span<Message> messages, std::span<Byte* const> bodies, Engine& engine, Arena& arena) const {
+        engine.items.clear();
+        for (std::size_t at = 0; at < messages.size(); ++at) {
+            Message& message = messages[at];
+            if (message.iv.size() == ShortGcm::nonce_size && message.bytes.size() <= ShortGcm::longest) {
+                engine.items.push_back({message.iv.data(), recipe_->aad_of(message), message.bytes, bodies[at]});
+                set_result(message, bodies[at], message.bytes.size() + Aead::tag_size);
+            } else {
+                seal_alone(message, *keyed_, engine, bodies[at], arena);
+            }
+        }
+        engine.short_gcm->seal(engine.items);
+    }
+
     void seal_alike(std::span<Message> messages, std::span<Byte* const> bodies, Engine& engine, Arena& arena) const {
+        if (engine.short_gcm) {
+            seal_in_gcm(messages, bodies, engine, arena);
+            return;
+        }
         engine.pieces.clear();
         if (engine.lanes) {
             for (std::size_t at = 0; at < messages.size(); ++at) {

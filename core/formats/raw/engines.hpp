@@ -4,6 +4,7 @@
 #include "formats/common/format.hpp"
 #include "modes/aead.hpp"
 #include "modes/lanes.hpp"
+#include "modes/short_gcm.hpp"
 
 #include <functional>
 #include <mutex>
@@ -33,6 +34,8 @@ struct Engine {
     std::optional<MessageCipher> single;
     std::optional<LaneCipher> lanes;
     std::vector<Piece> pieces;
+    std::optional<ShortGcm> short_gcm; // for sealing
+    std::vector<ShortGcm::Item> items;
 };
 
 // For the results of all the messages, each of which may grow by so much.
@@ -69,6 +72,9 @@ private:
         // A lane has room for an IV of the usual size only.
         if (engine->single && scheme_.mode.kind != ModeKind::icbc) {
             engine->lanes.emplace(scheme_, direction_, cap_).set_key(key_.view());
+        }
+        if (engine->gcm && direction_ == Direction::encrypt && ShortGcm::runs_under(cap_)) {
+            engine->short_gcm.emplace(scheme_.cipher, key_.view(), cap_);
         }
         return engine;
     }
