@@ -11,7 +11,6 @@ Secret hkdf_sha256(ByteView secret, ByteView salt, ByteView info, std::size_t si
 // The reference for our kernels, and the way for digests that have none. Formats call Kdf.
 Secret libcrypto_pbkdf2(const DigestAlgorithm& digest, ByteView passphrase, ByteView salt, std::uint32_t count,
                         std::size_t size);
-inline constexpr auto& pbkdf2 = libcrypto_pbkdf2;
 Bytes hmac_sha256(ByteView key, ByteView message);
 
 } // namespace lanecrypt

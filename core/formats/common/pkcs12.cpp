@@ -1,7 +1,7 @@
 // The structure of PKCS #12 (RFC 7292), and its MAC in either form (RFC 9579).
 #include "formats/common/key_file.hpp"
 
-#include "keys/hash_chains.hpp"
+#include "keys/pkcs12.hpp"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "base/hex.hpp"
 #include "engine/registry.hpp"
 #include "formats/common/choices.hpp"
-#include "keys/hash_chains.hpp"
+#include "keys/pkcs12.hpp"
 #include "modes/aead.hpp"
 #include "modes/message_cipher.hpp"
 #include "modes/padding.hpp"

@@ -4,7 +4,6 @@
 
 #include "base/hex.hpp"
 #include "base/text.hpp"
-#include "keys/hash_chains.hpp"
 #include "keys/s2k.hpp"
 
 #include <lanecrypt/error.hpp>
@@ -41,6 +40,18 @@ Secret unix_crypt(ByteView passphrase) {
     return hash;
 }
 
+// mcrypt's own: appends SHA-1(salt, passphrase, the key so far).
+Secret mcrypt_keygen(ByteView passphrase, ByteView salt, std::size_t size) {
+    const DigestAlgorithm& sha1 = digest_named("sha1");
+    Secret key(round_up(size, sha1.size));
+    const auto hash = sha1.start();
+    for (std::size_t at = 0; at < size; at += sha1.size) {
+        hash->hash_into(key.data() + at, {salt, passphrase, key.view().first(at)});
+    }
+    key.shrink(size);
+    return key;
+}
+
 std::optional<S2k> s2k_of(const Header& header) {
     constexpr std::size_t salt_size = 8;
     for (const std::string_view form : {"simple", "salted", "isalted"}) {
@@ -62,9 +73,7 @@ KeyMode key_mode_of(const Header& header) {
     const std::string& name = header.key_mode;
     const std::size_t size = header.key_size;
     if (name == "mcrypt-sha1") {
-        return [&header, size](ByteView passphrase) {
-            return mcrypt_keygen(digest_named("sha1"), passphrase, header.salt, size);
-        };
+        return [&header, size](ByteView passphrase) { return mcrypt_keygen(passphrase, header.salt, size); };
     }
     // Despite its name, mcrypt-md5 hashes nothing.
     if (name == "asis" || name == "mcrypt-md5") {
