@@ -1,5 +1,6 @@
 #include "formats/dispatch.hpp"
 
+#include "base/failure.hpp"
 #include "codec/base64.hpp"
 #include "codec/hex_text.hpp"
 #include "codec/unicode.hpp"
@@ -194,13 +195,15 @@ void Decryption::check() {
     if (named_ != nullptr) {
         return;
     }
-    std::ignore = SchemeChoice::of(settings_, 16);
     std::ignore = encoding_of(settings_);
+    // A format with a recipe may have names of its own for ciphers.
+    const std::exception_ptr unknown_cipher = failure_of([&] { std::ignore = SchemeChoice::of(settings_, 16); });
     std::exception_ptr nearest;
     for (const Format* format : all_formats()) {
         bool is_foreign = true;
         try {
-            if (format->recognise != nullptr || format->armor.recognise != nullptr) {
+            if ((format->recognise != nullptr || format->armor.recognise != nullptr) &&
+                (!unknown_cipher || has_recipe(*format))) {
                 refuse_foreign_settings(*format, settings_);
                 is_foreign = false;
                 decrypter(*format);
@@ -210,7 +213,7 @@ void Decryption::check() {
             nearest = !nearest || !is_foreign ? std::current_exception() : nearest;
         }
     }
-    std::rethrow_exception(nearest);
+    std::rethrow_exception(unknown_cipher ? unknown_cipher : nearest);
 }
 
 void Decryption::run(EncryptedInput& input, Sink& output, const Job& job) {

@@ -141,6 +141,7 @@ def test_a_wrong_mode_that_shares_the_first_block_does_not_win():
     assert decrypt(made(plain, "aes-256-ctr"), "-c", "aes-256-cfb").stdout == plain
 
 
+@pytest.mark.heavy
 def test_a_wrong_passphrase_writes_nothing():
     write("a.enc", made(TEXT, "aes-256-cbc"))
     assert "wrong passphrase" in with_passphrase("decrypt", "a.enc", passphrase="wrong", status=1).messages

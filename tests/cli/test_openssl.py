@@ -4,6 +4,7 @@ import base64
 import hashlib
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from conftest import KEY, listing, noise, refusal, run, write
@@ -21,6 +22,7 @@ from foreign import (
     refused,
     with_passphrase,
 )
+from test_terminal import Terminal
 
 FORMAT = ("--format", "openssl")
 USUAL = ("-c", "aes-256-cbc", "--kdf", "pbkdf2-sha256:10000")
@@ -162,9 +164,9 @@ def test_only_verify_says_that_nothing_is_checked():
 
 @pytest.mark.parametrize("cipher", ["aes-256-ctr", "rc4", "des-cbc", "des-ofb"])
 def test_a_wrong_passphrase_opens_nothing_whatever_luck_it_has(cipher):
-    """Of so many short files, dozens give text or valid padding."""
+    """Of so many short files, dozens give text or valid padding. One block of DES in 200,000 gives both, and opens."""
     sizes = [8] * 600 if cipher == "des-cbc" else [1, 2, 3, 4, 5, 8] * 50
-    names = [write(f"{n}.enc", b"Salted__" + noise(8 + size, n)).name for n, size in enumerate(sizes)]
+    names = [write(f"{n}.enc", b"Salted__" + noise(8 + size, 1000 + n)).name for n, size in enumerate(sizes)]
     with_passphrase("decrypt", "-c", cipher, "--kdf", "evp-md5", *names, status=1)
     assert listing() == sorted(names)
 
@@ -205,8 +207,32 @@ def test_a_wrong_passphrase_or_truncation_leaves_no_file():
     assert listing() == []
 
 
+@pytest.mark.parametrize("stated", [(), ("-c", "aes-256", "--kdf", "pbkdf2-sha512:1000")], ids=len)
+@pytest.mark.parametrize("threads", [1, 3])
+def test_files_and_values_whose_keys_share_the_lanes_each_get_their_own(stated, threads):
+    plains = {f"{number:02}": prose(60, number).replace(b"\n", b" ") for number in range(40)}
+    rows = b"".join(plain + b"\n" for plain in plains.values())
+    column = encrypt(rows, *FORMAT, "--kdf", "pbkdf2-sha512:1000", "--lines")
+    assert decrypt(column, "--lines", *stated, "-j", threads).stdout == rows
+    for number, (name, line) in enumerate(zip(plains, column.split())):
+        write(f"{name}.enc", base64.b64decode(line) if number % 3 else line)
+    write("20.enc", b"Salted__123")
+    with_passphrase("decrypt", *stated, "-j", threads, *listing(), status=1)
+    del plains["20"]
+    assert {name: Path(name).read_bytes() for name in listing() if "." not in name} == plains
+
+
+@pytest.mark.parametrize("stated", [USUAL[2:], USUAL, ("-c", "aes-256-ctr", *USUAL[2:])], ids=["kdf", "cbc", "ctr"])
+@pytest.mark.parametrize(("last", "status"), [(PASSPHRASE, 0), ("third", 1)])
+def test_the_prompt_gives_three_tries(stated, last, status):
+    terminal = Terminal("decrypt", *stated, write("a.enc", fixed(TEXT, *stated)))
+    for reply in ("first", "second", last):
+        terminal.answer(b"Passphrase", reply.encode() + b"\n")
+    assert terminal.finish() == status and listing() == ["a", "a.enc"][status:]
+
+
 def test_a_range():
-    assert decrypt(encrypt(PLAIN, *FORMAT), *USUAL, "--offset", 500, "--length", 33).stdout == PLAIN[500:533]
+    assert decrypt(encrypt(TEXT, *FORMAT), *USUAL, "--offset", 100, "--length", 33).stdout == TEXT[100:133]
 
 
 @pytest.mark.parametrize(

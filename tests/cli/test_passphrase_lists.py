@@ -1,10 +1,12 @@
 """openssl files under a list of passphrases."""
 
 import json
+import re
+import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import KEY, listing, noise, run, write
+from conftest import KEY, PROGRAM, listing, noise, run, write
 from foreign import encrypt, needs, peer, prose
 
 TEXT = prose(700)
@@ -27,6 +29,7 @@ def reported():
     return {row["input"]: row for row in map(json.loads, Path("report").read_text().splitlines())}
 
 
+@pytest.mark.heavy
 @needs("openssl")
 def test_each_file_of_a_tree_finds_its_line_and_settings():
     eras = {"-des3 -md md5": "evp-md5", "-aes-128-ofb": "evp-sha256", "-aes256 -iter 1000 -md sha1": "pbkdf2-sha1:1000"}
@@ -52,11 +55,39 @@ def test_the_last_line_of_a_long_list(settings, threads):
     assert run("decrypt", *listed(600, alder=600), "-j", threads, *settings, given=data).stdout == TEXT
 
 
+SAVED = {
+    "crlf": b"unused\r\n\r\nZo\xc3\xab\r\n",
+    "cr": b"unused\r\rZo\xc3\xab",
+    "byte-order mark": b"\xef\xbb\xbfunused\n\nZo\xc3\xab\n\n\n",
+    "utf-16": "unused\r\n\r\nZo\u00eb\r\n".encode("utf-16"),
+    "latin-1": b"unused\n\nZo\xeb\n",
+    "decomposed": "unused\n\nZoe\u0308\n".encode(),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_a_list_is_read_as_people_save_it(form):
+    write("a.enc", made(TEXT, "Zo\u00eb", "--kdf", "evp-md5"))
+    run("decrypt", "--passphrases", write("known.txt", SAVED[form]), "a.enc", "--report", "report")
+    assert Path("a").read_bytes() == TEXT and reported()["a.enc"]["secret"] == "known.txt:3"
+
+
+@pytest.mark.heavy
+def test_a_long_list_says_what_it_costs_before_spending_it():
+    write("a.enc", made(TEXT, "alder"))
+    command = [PROGRAM, "decrypt", *listed(100_000), "--kdf", "pbkdf2-sha256:100000", "a.enc"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as running:
+        told = running.stderr.readline()
+        running.kill()
+    assert re.search(r"all 100000 passphrases takes about \d+ (minute|hour)", told)
+
+
 def test_a_line_is_also_tried_with_a_cr():
     done = run("decrypt", *listed(30, alder=17), given=made(TEXT, "alder", "--kdf", "evp-md5,cr"))
     assert done.stdout == TEXT and "with a CR" in done.messages
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("cipher", "size"), [("aes-256-ctr", 4), ("aes-256-ctr", 9), ("des-cbc", 8), ("aes-256-cbc", 48)]
 )

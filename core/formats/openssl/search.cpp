@@ -11,6 +11,8 @@ namespace {
 constexpr double lead_over_rivals = 18;
 constexpr double worth_listing = 9;
 constexpr std::size_t most_listed = 6;
+constexpr std::size_t short_list = 16;
+constexpr std::size_t long_list = 1000;
 
 bool starts_badly(const Recipe& recipe, const Trial& trial) {
     const std::size_t block = recipe.scheme.cipher.block_size();
@@ -71,18 +73,16 @@ public:
 
     // Two keys both fit only by the luck that the threshold excludes, so the order of trying changes no result.
     std::vector<Round> rounds() {
-        const auto is_cheap = [](const Kdf& kdf) { return kdf.count <= usual_count; };
         std::vector<Place> places = finder_.recent_.all();
         std::ranges::sort(places, {}, [](const Place& place) { return std::pair(place.kdf->count, place.family); });
         std::vector<Round> rounds;
         // What opened the neighbours, with their passphrases.
         for (const Place& place : places) {
-            if (is_cheap(*place.kdf)) {
-                rounds.push_back(round_of({{place.kdf, 1}, Rarity::rare, place.family}, true));
-            }
+            rounds.push_back(round_of({{place.kdf, 1}, Rarity::rare, place.family}, true));
         }
+        // Their passphrases in other settings, as far as that costs less than one pass over the list.
         for (const std::vector<Kdf>& stage : candidates_.stages) {
-            if (is_long_list_ && is_a_default(stage.front())) {
+            if (passphrases_ > (is_a_default(stage.front()) ? short_list : long_list)) {
                 rounds.push_back(round_of({stage}, true));
             }
         }
@@ -190,7 +190,7 @@ private:
 
     [[nodiscard]] const KeyWrap* wrap_that_fits(const Attempt& attempt) const {
         // Unwrapping takes six passes over all of it, so a long list is tried only on what may be a key.
-        const std::size_t longest = is_long_list_ ? 128 : KeyWrap::longest_whole;
+        const std::size_t longest = passphrases_ > short_list ? 128 : KeyWrap::longest_whole;
         if (job_.cap.constant_time || (subject_.stated.wrap == nullptr && subject_.buffered.size() > longest)) {
             return nullptr;
         }
@@ -276,7 +276,7 @@ private:
     const Candidates& candidates_;
     const Subject& subject_;
     const Job& job_;
-    bool is_long_list_ = job_.keys.count(Keyring::Kind::passphrase) > 16;
+    std::size_t passphrases_ = job_.keys.count(Keyring::Kind::passphrase);
     std::array<std::optional<Screen>, most_workers> screens_;
     std::vector<Lead> leads_;
     std::optional<Fit> fit_;

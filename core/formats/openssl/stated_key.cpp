@@ -1,5 +1,7 @@
 #include "formats/openssl/stated_key.hpp"
 
+#include "formats/common/evidence.hpp"
+
 #include <algorithm>
 
 namespace lanecrypt::openssl {
@@ -34,7 +36,8 @@ public:
                           {"check the list, ", Brief{setting::cipher}, " and ", setting::kdf,
                            ", or give the one passphrase alone"});
         }
-        if (!clear_ && trial_.is_text()) {
+        if (!clear_ && trial_.ending != Ending::wrong && !trial_.plaintext.empty() &&
+            looks_like_text(trial_.plaintext)) {
             job_.doubt({"the result is only ", counted(trial_.plaintext.size(), "byte"),
                         " of text, which a wrong passphrase can give by luck"});
         }
