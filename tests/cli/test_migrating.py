@@ -52,6 +52,14 @@ def test_writing_for_openssl():
     assert block("-in report.txt.enc") == TEXT.decode()
 
 
+def test_a_list_of_passphrases():
+    Path("old").mkdir()
+    write("old/a.enc", encrypt(TEXT, "--format", "openssl"))
+    write("known.txt", f"one\ntwo\n{PASSPHRASE}\n")
+    block("--passphrases")
+    assert Path("old/a").read_bytes() == TEXT and "known.txt:3" in Path("opened.jsonl").read_text()
+
+
 def test_salvage():
     write("cut.enc", encrypt(TEXT, "--format", "openssl")[:500])
     with pytest.raises(AssertionError, match="unverified"):
