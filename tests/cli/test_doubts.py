@@ -20,15 +20,16 @@ def made(plain, *args):
 def test_a_wrong_passphrase_is_a_doubt(command, size):
     write("old.enc", made(prose(size), *CTR))
     args = (*command, *CTR, "old.enc")
-    assert "looks random" in with_passphrase(*args, "--strict", passphrase="wrong", status=1, runner=refusal)
+    assert "looks random" in with_passphrase(*args, passphrase="wrong", status=1, runner=refusal)
     assert listing() == ["old.enc"]
-    assert "old.enc: the result looks random" in with_passphrase(*args, passphrase="wrong").messages
-    assert "looks random" not in with_passphrase(*args, "--strict", "--force").messages
+    accepted = with_passphrase(*args, "--accept-doubtful", passphrase="wrong")
+    assert "warning: old.enc: the result looks random" in accepted.messages
+    assert "looks random" not in with_passphrase(*args, "--force").messages
 
 
-def test_random_plaintext_still_opens():
-    done = decrypt(made(noise(1000), *CTR), *CTR)
-    assert done.stdout == noise(1000) and "looks random" in done.messages
+def test_random_plaintext_under_a_passphrase_opens_once_accepted():
+    assert "--accept-doubtful" in refused(made(noise(1000), *CTR), *CTR)
+    assert decrypt(made(noise(1000), *CTR), *CTR, "--accept-doubtful").stdout == noise(1000)
 
 
 @pytest.mark.parametrize("size", [32, 1_000_000])
@@ -47,14 +48,13 @@ def test_the_padding_that_fits_is_named_and_works(padding):
 @pytest.mark.parametrize("stated", [(), CTR], ids=len)
 def test_padding_that_cryptojs_leaves_in_a_stream_mode(stated):
     data = made(TEXT, *CTR, "-p", "pkcs5")
-    assert "--padding pkcs5" in decrypt(data, *stated).messages
-    assert decrypt(data, *stated, "--strict", status=1).stdout == b""
+    assert "--padding pkcs5" in (done := decrypt(data, *stated, status=1)).messages and done.stdout == b""
     assert decrypt(data, *stated, "-p", "pkcs5", "--strict").stdout == TEXT
 
 
 def test_a_wrong_iv_or_mode_is_told_from_a_wrong_key():
-    assert "IV seems wrong" in decrypt(made(TEXT, *CBC), *CBC, "--iv", "00" * 16).messages
-    assert "check the mode" in decrypt(made(TEXT, *CTR), "-c", "aes-256-ofb", "--kdf", "evp-md5").messages
+    assert "IV seems wrong" in decrypt(made(TEXT, *CBC), *CBC, "--iv", "00" * 16, status=1).messages
+    assert "check the mode" in decrypt(made(TEXT, *CTR), "-c", "aes-256-ofb", "--kdf", "evp-md5", status=1).messages
 
 
 @pytest.mark.parametrize("stated", [(), CBC], ids=len)

@@ -34,6 +34,7 @@ def sealed(files):
 
 @pytest.mark.parametrize("stop", STOPS)
 @pytest.mark.parametrize("file_system", FILE_SYSTEMS)
+@pytest.mark.heavy
 def test_encrypting_in_place_always_leaves_each_file_whole(stop, file_system):
     args = ("encrypt", *K, "-j1", "--recursive", "t", "--remove-input", "--skip-existing")
     calls = []
@@ -53,6 +54,7 @@ def test_encrypting_in_place_always_leaves_each_file_whole(stop, file_system):
 
 
 @pytest.mark.parametrize("file_system", ["usual", "no-tmpfile"])
+@pytest.mark.heavy
 def test_a_killed_backup_resumes_to_the_same_result(file_system):
     args = ("encrypt", *K, "-j1", "--recursive", "t", "--output-dir", "out", "--preserve", "--skip-existing")
     for call, done in each_fault(args, lambda: fresh(FILES), **KILL, **FILE_SYSTEMS[file_system]):
@@ -64,6 +66,7 @@ def test_a_killed_backup_resumes_to_the_same_result(file_system):
 
 @pytest.mark.parametrize("stop", STOPS)
 @pytest.mark.parametrize("command", [("passwd",), ("convert", "--remove-input")])
+@pytest.mark.heavy
 def test_a_new_key_for_a_tree_survives_any_stop(stop, command):
     before = sealed(FILES)
     args = (*command, *K, "--new-key", NEW_KEY, "-j1", "--recursive", "t", "--skip-existing")
