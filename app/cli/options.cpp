@@ -1,5 +1,6 @@
 #include "cli/options.hpp"
 
+#include "base/commands.hpp"
 #include "digest/digest.hpp"
 #include "engine/keyed_cipher.hpp"
 #include "engine/registry.hpp"
@@ -216,7 +217,8 @@ std::vector<Flag> flags_of(Commands commands) {
 std::string spell(const Setting& setting, Side side, bool brief) {
     const auto* const row = std::ranges::find(options, &setting, &Option::setting);
     if (row == options.end()) {
-        return std::string(setting.words);
+        return std::ranges::count(command::all, &setting) > 0 ? concat("'lanecrypt ", setting.name, "'")
+                                                              : concat(setting.words);
     }
     const Flag flag{row, "", side == Side::renewed && row->renewed != 0};
     return brief ? flag.names().substr(0, flag.names().find(',')) : flag.long_name();

@@ -1,5 +1,6 @@
 #include "engine/proof.hpp"
 
+#include "base/commands.hpp"
 #include "base/hex.hpp"
 #include "base/text.hpp"
 #include "engine/keyed_cipher.hpp"
@@ -55,8 +56,8 @@ void prove_kernel(const Cipher& cipher, const Kernel& kernel) {
         return;
     }
     if (!gives(cipher, kernel, cipher.answers.front())) {
-        throw Error(Failure::io, concat("the kernel ", kernel.name, " gives a wrong answer on this CPU"),
-                    "'lanecrypt selftest' shows which kernels fail");
+        throw Refusal(Failure::io, concat("the kernel ", kernel.name, " gives a wrong answer on this CPU"),
+                      {command::selftest, " shows which kernels fail"});
     }
     proven.emplace(&cipher, &kernel);
 }

@@ -1,8 +1,7 @@
 #include "engine/registry.hpp"
 
+#include "base/commands.hpp"
 #include "base/text.hpp"
-
-#include <lanecrypt/error.hpp>
 
 #include <algorithm>
 #include <array>
@@ -100,7 +99,7 @@ bool is_slip_for(std::string_view name, std::string_view known) {
 }
 
 // Never leads from one cipher to another that merely has a similar name.
-std::string advice_on_unknown(std::string_view name) {
+Phrase advice_on_unknown(std::string_view name) {
     for (const Advice& unclear : unclear_names) {
         if (is_listed(name, unclear.names, " ")) {
             return std::string(unclear.text);
@@ -117,8 +116,8 @@ std::string advice_on_unknown(std::string_view name) {
         return "choose " + join(family, " or ");
     }
     const auto nearest = nearest_name(name, known);
-    return nearest && is_slip_for(name, *nearest) ? concat("did you mean '", *nearest, "'?")
-                                                  : "'lanecrypt list' shows the ciphers";
+    return nearest && is_slip_for(name, *nearest) ? Phrase("did you mean '", *nearest, "'?")
+                                                  : Phrase(command::list, " shows the ciphers");
 }
 
 } // namespace
@@ -161,7 +160,8 @@ CipherSpec parse_cipher(std::string_view name) {
                     concat("the library ", missing->text, " has it"));
     }
     const std::string_view stem = name.substr(0, name.find('/'));
-    throw Error(Failure::usage, concat("unknown cipher '", printable(stem), "'"), advice_on_unknown(lower_case(stem)));
+    throw Refusal(Failure::usage, concat("unknown cipher '", printable(stem), "'"),
+                  advice_on_unknown(lower_case(stem)));
 }
 
 } // namespace lanecrypt

@@ -1,5 +1,6 @@
 #include "keys/hash_lanes.hpp"
 
+#include "base/commands.hpp"
 #include "base/refusal.hpp"
 #include "keys/hmac.hpp"
 #include "keys/lanes/constants.hpp"
@@ -83,8 +84,8 @@ void prove(const HashKernel& kernel) {
     static std::set<const HashKernel*> proven;
     const std::scoped_lock lock(mutex);
     if (!proven.contains(&kernel) && hash_lanes::check_kernel(kernel, 1)) {
-        throw Error(Failure::io, concat("the kernel ", kernel.name, " gives a wrong answer on this CPU"),
-                    "'lanecrypt selftest' shows which kernels fail");
+        throw Refusal(Failure::io, concat("the kernel ", kernel.name, " gives a wrong answer on this CPU"),
+                      {command::selftest, " shows which kernels fail"});
     }
     proven.insert(&kernel);
 }

@@ -1,5 +1,6 @@
 #include "keys/saved_text.hpp"
 
+#include "base/commands.hpp"
 #include "base/hex.hpp"
 #include "base/refusal.hpp"
 #include "codec/base64.hpp"
@@ -54,7 +55,7 @@ KeyEncoding parse_key_encoding(std::string_view name) {
 Secret key_from(ByteView written, KeyEncoding encoding) {
     Secret key = decode_key(written, encoding);
     if (key.empty()) {
-        throw Error(Failure::usage, "the key is empty", "make one with 'lanecrypt keygen'");
+        throw Refusal(Failure::usage, "the key is empty", {"make one with ", command::keygen});
     }
     return key;
 }

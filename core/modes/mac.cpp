@@ -1,5 +1,6 @@
 #include "modes/mac.hpp"
 
+#include "base/commands.hpp"
 #include "base/refusal.hpp"
 
 #include <algorithm>
@@ -49,9 +50,9 @@ MacPadding parse_mac_padding(std::string_view name) { return find_named(paddings
 
 MacSpec MacSpec::checked(MacKind kind, CipherSpec cipher, std::optional<MacPadding> padding) {
     if (cipher.cipher->is_stream()) {
-        throw Error(Failure::usage,
-                    concat(cipher.name(), " is a stream cipher, but ", name_of(kind), " needs a block cipher"),
-                    "'lanecrypt list' shows them");
+        throw Refusal(Failure::usage,
+                      concat(cipher.name(), " is a stream cipher, but ", name_of(kind), " needs a block cipher"),
+                      {command::list, " shows them"});
     }
     if (kind == MacKind::cmac && cipher.block_size() != 8 && cipher.block_size() != 16) {
         throw Error(Failure::usage,

@@ -92,6 +92,10 @@ public:
     [[nodiscard]] bool has_lanes() const { return static_cast<bool>(in_lanes_); }
     void run_together(std::size_t most_open, const NextTask& next, const EndTask& end) const;
 
+    // Short messages with no text around them. `take` gets each one's result or trouble, in order, for the moment.
+    void run_many(Task& task, std::size_t count, const std::function<ByteView()>& next,
+                  const std::function<void(const Message&)>& take) const;
+
     // Names. Each works on a file's own name, without its folder.
     // Why a file that a walk found is passed over, or empty. `among_outputs`: the run writes into the same folders.
     [[nodiscard]] std::string_view screen(const std::string& name, const std::function<Source&()>& open,

@@ -14,6 +14,7 @@ public:
     // Settles the format, by the settings, the name and the first bytes.
     [[nodiscard]] EncryptedInput recognise(const std::string& name, Source& file) const;
     void run(EncryptedInput& input, Sink& plaintext, const Job& job);
+    [[nodiscard]] Many many(const Job& job) { return common_.many(named(), job); }
 
 private:
     [[nodiscard]] Settings usable_by(const Format& format) const;

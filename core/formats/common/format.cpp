@@ -1,5 +1,7 @@
 #include "formats/common/format.hpp"
 
+#include "base/commands.hpp"
+
 namespace lanecrypt {
 
 Notes Notes::on(Side side) const {
@@ -33,8 +35,8 @@ void Job::require_no_check(std::string_view what) const {
                     "keep the input until you have looked at the result");
     }
     if (policy.verifying) {
-        throw Error(Failure::data, concat(what, " has no integrity check to verify"),
-                    "'lanecrypt convert' makes a sealed file of it");
+        throw Refusal(Failure::data, concat(what, " has no integrity check to verify"),
+                      {command::convert, " makes a sealed file of it"});
     }
 }
 

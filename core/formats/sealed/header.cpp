@@ -1,5 +1,6 @@
 #include "formats/sealed/header.hpp"
 
+#include "base/commands.hpp"
 #include "digest/digest.hpp"
 #include "engine/registry.hpp"
 #include "formats/common/passphrases.hpp"
@@ -126,7 +127,7 @@ void check_key(Keyring& keys) {
     if (const std::size_t size = keys.holds_key() ? keys.key("sealing").size() : shortest_key; size < shortest_key) {
         throw Refusal(Failure::usage,
                       {"the key is ", counted(size, "byte"), ", but a sealed file takes ", shortest_key, " or more"},
-                      {"make one with 'lanecrypt keygen', or give ", setting::raw, " to use the cipher's own key"});
+                      {"make one with ", command::keygen, ", or give ", setting::raw, " to use the cipher's own key"});
     }
 }
 
