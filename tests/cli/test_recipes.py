@@ -176,15 +176,15 @@ def test_ranges_notice_truncation(disk, kept):
     assert not Path("disk.img").exists()
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("page", ["README.md", "man/parts/results.md"])
 def test_the_examples_run_on_a_terminal(page):
     text = "A line of an old file.\n" * 30
     plant(".", {"report.pdf": text, "dump.sql": text, "photos/a.jpg": text})
     other_tools_files("archive", "old", "word")
     os.remove("archive/old3.lnc")
-    write("column.txt", "\n")
+    plant(".", {"export.csv": "id,card\n1,\n", "known.txt": "word\n"})
     shutil.copy("archive/old0.enc", "backup.enc")
-    shutil.copy("archive/old1.gpg", "mail.gpg")
     blocks = re.findall(r"^```sh\n(.*?)^```$", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
     script = "".join(block for block in blocks if "lanecrypt " in block)
     terminal = Terminal("-eo", "pipefail", "-c", f"PATH={PATH}\n{script}", program="bash")
