@@ -186,12 +186,12 @@ private:
                (at > 0 && is_among(text_[at - 1], "\"'") && after.starts_with(text_[at - 1]));
     }
 
-    // As in name = ENC(...), with nothing after it.
+    // As in name = ENC(...), with nothing after it but a comment.
     [[nodiscard]] bool is_assigned(std::size_t at, std::string_view quotes) const {
         const std::string skipped = concat(" \t\r\n", quotes);
         const std::size_t sign = before(at).find_last_not_of(skipped);
-        return sign != nowhere && is_among(before(at)[sign], "=:") &&
-               text_.find_first_not_of(skipped, done_) == nowhere;
+        const std::size_t next = text_.find_first_not_of(skipped, done_);
+        return sign != nowhere && is_among(before(at)[sign], "=:") && (next == nowhere || text_[next] == '#');
     }
 
     [[nodiscard]] Marked::Place place_of(std::size_t at) const {
@@ -199,8 +199,12 @@ private:
         const std::string_view after = text_.substr(done_);
         bool alone = style_ == Style::comment;
         if (syntax::is_string(style_)) {
-            alone = word.starts_with("${") && word.ends_with(':') && after.starts_with('}') &&
-                    after.find_first_not_of("}\"' \t") == nowhere && trimmed(before(at)).size() <= word.size() + 1;
+            const bool is_default = word.starts_with("${") && word.ends_with(':') && after.starts_with('}');
+            // As in a Compose file's list of NAME=value.
+            const bool is_variable = syntax::is_yaml(style_) && word.size() > 1 && word.ends_with('=') &&
+                                     word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == word.size() - 1;
+            alone = (is_default || is_variable) && after.find_first_not_of("}\"' \t") == nowhere &&
+                    trimmed(before(at)).size() <= word.size() + 1;
         } else if (style_ == Style::unknown) {
             alone = word.find("://") == nowhere &&
                     (after.empty() || (!is_alphanumeric(after.front()) && !is_among(after.front(), "@&/?")));

@@ -245,6 +245,13 @@ def test_values_inside_others_and_in_comments_get_the_new_passphrase():
     assert changed("decrypt", "a.properties", before.partition("\n")[2]) == b"#old=b\nnew=${KEY:c}\n"
 
 
+def test_a_variable_of_a_compose_file_is_a_value_of_its_own():
+    text = "environment:\n  - DB_PASSWORD=%s\n  - \"KEY_2=%s\"\n"
+    sealed = changed("encrypt", "a.yml", text % ("DEC(word)", 'DEC(a \\"b)'))
+    assert seen(re.findall(r"ENC\(.*?\)", sealed.decode())) == ["word", 'a "b']
+    assert changed("decrypt", "a.yml", sealed).decode() == text % ("word", 'a \\"b')
+
+
 def test_a_plaintext_that_the_syntax_cannot_hold_is_refused():
     assert "XML" in refused("decrypt", "a.xml", f"<a>{enc('a long line with a form feed' + chr(12))}</a>")
     assert "--charset" in refused("decrypt", "a.json", json.dumps(enc("a cup of caf\xe9 au lait".encode("latin-1"))))
@@ -264,7 +271,7 @@ def test_a_wrong_passphrase_changes_nothing():
 
 def test_a_file_with_no_value_is_refused():
     assert "no ENC(...)" in refused("decrypt", "a.yml", "prefix: 'ENC('\nexample: ENC(...)\n")
-    assert "Ansible" in refused("decrypt", "a.yml", "a: !vault |\n  $ANSIBLE_VAULT;1.1;AES256\n  " + "6437" * 20)
+    assert "Ansible" in refused("decrypt", "a.yml", "a: !vault |\n  $ANSIBLE_VAULT;1.1;AES256\n  " + noise(40).hex())
 
 
 @pytest.mark.parametrize("name", ["a.json", "a.txt"])
@@ -334,7 +341,9 @@ def test_a_repository_with_no_values_is_an_error(repository):
 def test_drafts_in_a_repository_are_sealed_and_opened(repository):
     path = write("a.json", json.dumps([enc("one"), 'DEC(say "two")']))
     path.chmod(0o644)
+    write("a.env", "A='DEC(three)' # a remark\n")
     in_place("encrypt", *OPTIONS)
+    assert seen(Path("a.env").read_text().split("'")[1]) == "three" and "DEC(" not in Path("a.env").read_text()
     assert b"DEC(" not in path.read_bytes() and seen(parsed("a.json")) == [["one", 'say "two"']]
     in_place("decrypt", *OPTIONS)
     assert parsed("a.json") == [["one", 'say "two"']] and path.stat().st_mode & 0o777 == 0o600
