@@ -16,14 +16,6 @@ LayoutMaker layout_for(const Settings& call, const Settings* read, const Setting
     if (call.has(column)) {
         return csv_layout(call, read, written, shape);
     }
-    for (const Settings* side : {read, written}) {
-        for (const Setting* named : {&iv_column, &aad_column}) {
-            if (side != nullptr && side->has(*named)) {
-                throw Refusal(Failure::usage, {Phrase(*named).on(side->side), " is for CSV"},
-                              {"name the values with ", Phrase(column).on(Side::main)});
-            }
-        }
-    }
     return call.has(embedded) ? embedded_layout(shape) : line_layout(shape, call.has(null), read);
 }
 

@@ -17,7 +17,7 @@ using LayoutMaker = std::function<std::unique_ptr<Layout>(std::string_view path,
 // `call` chooses the layout. A side that is plaintext is null. Finds the layout's usage errors.
 LayoutMaker layout_for(const Settings& call, const Settings* read, const Settings* written, Shape shape);
 
-// Whether a walk has anything to do in this file. It needs no secret, and refuses no content.
+// Whether a walk has anything to do in this file. It needs no secret, and refuses only damaged UTF-16.
 bool holds_values(const Settings& call, std::string_view path, Source& input, bool reads_plaintext);
 
 // The parts of those two, for each layout.

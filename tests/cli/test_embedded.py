@@ -246,7 +246,7 @@ def test_values_inside_others_and_in_comments_get_the_new_passphrase():
 
 
 def test_a_variable_of_a_compose_file_is_a_value_of_its_own():
-    text = "environment:\n  - DB_PASSWORD=%s\n  - \"KEY_2=%s\"\n"
+    text = 'environment:\n  - DB_PASSWORD=%s\n  - "KEY_2=%s"\n'
     sealed = changed("encrypt", "a.yml", text % ("DEC(word)", 'DEC(a \\"b)'))
     assert seen(re.findall(r"ENC\(.*?\)", sealed.decode())) == ["word", 'a "b']
     assert changed("decrypt", "a.yml", sealed).decode() == text % ("word", 'a \\"b')

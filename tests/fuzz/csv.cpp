@@ -26,7 +26,8 @@ void check_row(std::string_view text, const csv::Record& row, char delimiter, Ar
         check_field(csv::unquoted(field, arena), delimiter, arena);
     }
     joined.pop_back();
-    fuzz::require(text.starts_with(joined) && is_listed(text.substr(joined.size()), "|\n|\r\n|\r", "|"),
+    fuzz::require(text.starts_with(joined) &&
+                      (text == joined || is_listed(text.substr(joined.size()), "\n|\r\n|\r", "|")),
                   "a row is its fields, its delimiters and its end");
     fuzz::require(row.flaw == csv::Record::Flaw::open_quote || row.lines == count_of(joined, '\n') + 1,
                   "lines are counted");

@@ -65,7 +65,10 @@ void check_in_place(const Settings& settings, ByteView text, std::string_view pa
         fuzz::require(!run(settings, Way::convert, sealed.text).failed, "what is written can be read");
     }
     MemorySource source(text);
-    fuzz::require(!values::holds_values(settings, path, source, false) || has_values, "a walk passes over the rest");
+    fuzz::failure_of([&] {
+        fuzz::require(!values::holds_values(settings, path, source, false) || has_values,
+                      "a walk passes over the rest");
+    });
 }
 
 void check_embedded(ByteView text, std::size_t choice) {
