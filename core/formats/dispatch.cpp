@@ -99,7 +99,8 @@ Encryption::Encryption(const Format& format, const Settings& settings, Keyring& 
     }
     if (format.encrypter == nullptr) {
         throw Refusal(Failure::usage, {"lanecrypt reads the ", format.name, " format but doesn't write it"},
-                      {"leave out ", setting::format, " to write a sealed file"});
+                      {"leave out ", settings.has(setting::preset) ? setting::preset : setting::format,
+                       " to write a sealed file"});
     }
     refuse_foreign_settings(format, settings);
     encrypter_ = format.encrypter(settings, keys);

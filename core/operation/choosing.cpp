@@ -72,7 +72,11 @@ std::string_view Operation::screen(const std::string& name, const std::function<
     if (writer_ && writer_->format().holds_keys && shown != &writer_->format()) {
         return "not a key store";
     }
-    if (shown != nullptr || is_named_as_encrypted(name)) {
+    // With no signature to show, the suffix of the format that was named must do.
+    const Format* const named = reader_->named();
+    const bool has_its_suffix = named != nullptr && named->recognise == nullptr &&
+                                is_listed(values::suffix_of(name), named->other_suffixes, " ");
+    if (shown != nullptr || is_named_as_encrypted(name) || has_its_suffix) {
         return "";
     }
     Reader file(open());

@@ -1,6 +1,7 @@
 #include "operation/file_names.hpp"
 
 #include "formats/dispatch.hpp"
+#include "formats/presets.hpp"
 
 #include <algorithm>
 #include <map>
@@ -15,13 +16,19 @@ struct Meaning {
 };
 
 // Other kinds of file have these too.
-constexpr std::string_view shared_suffixes = ".asc .nc .p7m .p7e .cms .p8 .pk8";
+constexpr std::string_view shared_suffixes = ".asc .nc .p7m .p7e .cms .p8 .pk8 .des";
 // And these say nothing of encryption at all.
 constexpr std::string_view idle_suffixes = ".pem .der .key .eml";
 
 std::map<std::string, Meaning> gathered_suffixes() {
     std::map<std::string, Meaning> all;
-    for (const Format* format : all_formats()) {
+    std::vector<const Format*> formats(all_formats().begin(), all_formats().end());
+    for (const Preset& preset : all_presets()) {
+        if (preset.format != nullptr) {
+            formats.push_back(preset.format);
+        }
+    }
+    for (const Format* format : formats) {
         const std::string list = concat(format->suffix, " ", format->armor.suffix, " ", format->other_suffixes, " ");
         for (std::size_t at = list.find('.'); at != std::string::npos; at = list.find('.', at + 1)) {
             const std::string suffix = list.substr(at, list.find(' ', at) - at);

@@ -2,6 +2,8 @@
 
 #include "values/csv_rows.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 
 namespace lanecrypt::values::csv {
@@ -10,6 +12,13 @@ namespace {
 constexpr std::size_t most_columns = 16384; // as in a spreadsheet
 
 } // namespace
+
+std::string folded(std::string_view name) {
+    utf8proc_uint8_t* text = nullptr;
+    const utf8proc_ssize_t size = utf8proc_map(bytes_of(name).data(), std::ssize(name), &text, UTF8PROC_CASEFOLD);
+    const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(text, std::free);
+    return size < 0 ? lower_case(name) : std::string(text_of({text, static_cast<std::size_t>(size)}));
+}
 
 Heading::Heading(std::string_view start, std::span<const std::string> wanted) {
     Arena arena;
@@ -40,10 +49,10 @@ Heading::Heading(std::string_view start, std::span<const std::string> wanted) {
 // A name as it is spelt wins over the same in another letter case.
 std::vector<std::size_t> Heading::places_of(const std::string& name) const {
     const bool is_exact = std::ranges::count(names_, name) > 0;
-    const std::string lower = lower_case(name);
+    const std::string lower = folded(name);
     std::vector<std::size_t> places;
     for (std::size_t place = 0; place < names_.size(); ++place) {
-        if (is_exact ? names_[place] == name : lower_case(names_[place]) == lower) {
+        if (is_exact ? names_[place] == name : folded(names_[place]) == lower) {
             places.push_back(place);
         }
     }
@@ -61,7 +70,7 @@ std::size_t Heading::place_of(const std::string& name) const {
     }
     const std::vector<std::size_t> places = places_of(name);
     if (places.empty()) {
-        const auto near = nearest_name(name, names_);
+        const auto near = name.size() > 2 ? nearest_name(name, names_) : std::nullopt;
         throw Error(Failure::data, concat("the heading on line ", lines, " has no column '", printable(name), "'"),
                     near ? concat("did you mean '", printable(*near), "'?")
                          : concat("one of the first ", most_rows,

@@ -5,6 +5,9 @@
 
 namespace lanecrypt::values::csv {
 
+// The same for a name in any letter case.
+std::string folded(std::string_view name);
+
 class Heading {
 public:
     // So much of a file is searched.

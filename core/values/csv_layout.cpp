@@ -252,7 +252,7 @@ std::vector<std::string> names_given(const Settings* side, const Setting& settin
 // A field that is changed can't also be what another depends on.
 void check_roles(const Names& names) {
     const auto count = [&](Part part, const std::string& name) {
-        return std::ranges::count(names.at(part), lower_case(name), lower_case);
+        return std::ranges::count(names.at(part), csv::folded(name), csv::folded);
     };
     for (const Part changed : {own, new_iv}) {
         for (const std::string& name : names.at(changed)) {

@@ -77,6 +77,12 @@ def test_columns_change_and_nothing_else(delimiter):
         assert table([heading, *opened], delimiter=delimiter) == text(str)
 
 
+def test_a_name_in_another_letter_case_of_any_script():
+    text = "id,Stra\xdfe,\u041a\u0430\u0440\u0442\u0430\n1,%s,%s\n"
+    options = (*STORED, "--column", "STRASSE", "--column", "\u043a\u0430\u0440\u0442\u0430")
+    assert through("decrypt", text % (gcm("one"), gcm("two")), *options) == text % ("one", "two")
+
+
 def test_nulls_stay_and_strings_that_look_like_them_are_quoted():
     nulls = "id,note\n1,\n2,NULL\n3,\\N\n\n,\n"
     strings = nulls + '4,""\n5,"NULL"\n6,"\\N"\n7,"\\."'

@@ -9,7 +9,7 @@ import json
 from pathlib import Path
 
 import pytest
-from conftest import noise, refusal, run, write
+from conftest import listing, noise, refusal, run, write
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from test_applications import LETTERS, PLAIN, aes, mcrypt_encrypt, padded
@@ -218,6 +218,14 @@ def test_the_des_command(mode, secret):
     assert opened(secret, using("libdes", "-m", mode, "-c", "3des"), triple) == plain
 
 
+def test_a_folder_of_des_files():
+    Path("old").mkdir()
+    write("old/feed.des", des(libdes_keys("word", 1)[0], "cbc", filled(PLAIN)))
+    write("old/index.txt", "not encrypted")
+    run("decrypt", *using("libdes"), "--recursive", "old", env={"S": "word"})
+    assert listing("old") == ["feed", "feed.des", "index.txt"] and Path("old/feed").read_bytes() == PLAIN
+
+
 def test_mistakes_with_the_des_command():
     message = des(libdes_keys("word", 1)[0], "cbc", filled(PLAIN))
     check_everywhere("word", using("libdes"), b64(message), PLAIN)
@@ -228,4 +236,4 @@ def test_mistakes_with_the_des_command():
         run("decrypt", *using("libdes"), "--salvage", given=message[:-9], env={"S": "word"}, status=1).stdout
         == PLAIN[:32]
     )
-    assert "doesn't write" in refusal("encrypt", *using("libdes"), given=PLAIN, env={"S": "word"}, status=2)
+    assert "leave out --preset" in refusal("encrypt", *using("libdes"), given=PLAIN, env={"S": "word"}, status=2)
