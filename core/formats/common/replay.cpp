@@ -16,6 +16,7 @@ Replay::Replay(Reader& input) : PieceSource(input), origin_(input.position()), s
 void Replay::rewind() {
     second_pass_ = true;
     ended_ = false;
+    compared_ = 0;
     if (spool_) {
         spool_->rewind();
     } else {

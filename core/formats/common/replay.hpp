@@ -17,7 +17,7 @@ class Replay final : public PieceSource {
 public:
     explicit Replay(Reader& input);
 
-    // Starts the second pass, once the first has reached the end.
+    // Starts another pass, any number of times, once the first has reached the end.
     void rewind();
 
 private:

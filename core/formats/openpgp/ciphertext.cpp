@@ -6,6 +6,10 @@ namespace lanecrypt::openpgp {
 
 std::size_t Ciphertext::read_some(MutableBytes buffer) {
     try {
+        // A reader fills as much as it was once asked to look at. Without this, each short part costs two system calls.
+        if (framed_.position() == 0 && framed_.size() && body_.left().kind == Length::Kind::partial) {
+            peek_up_to(framed_, 128 * kibibyte);
+        }
         return is_cut() ? 0 : body_.read_some(buffer);
     } catch (const Error&) {
         failure_ = std::current_exception();
