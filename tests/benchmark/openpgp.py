@@ -6,8 +6,18 @@ import random
 from markdown import ratio, table
 from processes import GPG, MB, Bench
 
-SIZE = 100 * MB
-BZIP2_SIZE = 30 * MB  # bzip2 is slow, and starts afresh every 900 kB
+# What gpg is told when it writes, and how much text it gets. The slow ones get less.
+FILES = {
+    "AES-256": ("-z 0 --cipher-algo AES256", 200 * MB),
+    "AES-256 in OCB": ("-z 0 --cipher-algo AES256 --force-ocb", 200 * MB),
+    "Camellia-256": ("-z 0 --cipher-algo CAMELLIA256", 200 * MB),
+    "CAST5": ("-z 0 --cipher-algo CAST5", 100 * MB),
+    "IDEA": ("-z 0 --cipher-algo IDEA", 50 * MB),
+    "Triple DES": ("-z 0 --cipher-algo 3DES", 50 * MB),
+    "AES-256, compressed": ("--cipher-algo AES256", 100 * MB),
+    "the same, armoured": ("--cipher-algo AES256 -a", 100 * MB),
+    "AES-256, bzip2": ("--cipher-algo AES256 --compress-algo bzip2", 20 * MB),
+}
 
 
 def text(size: int) -> bytes:
@@ -22,32 +32,34 @@ def text(size: int) -> bytes:
     return (part * (size // len(part) + 1))[:size]
 
 
+def race(bench: Bench, size: int, destination: str) -> list[str]:
+    commands = [f"{GPG} -d", "lanecrypt decrypt -q --no-sync --passphrase-file passphrase"]
+    taken: list[list[float]] = [[] for _ in commands]
+    for _ in range(min(bench.turns, 3)):
+        for command, times in zip(commands, taken):
+            times.append(bench.run(f"{command} {destination}"))
+            (bench.folder / "out").unlink(missing_ok=True)
+    peer, ours = map(min, taken)
+    return [f"{size / MB / peer:,.0f}", f"{size / MB / ours:,.0f} ({ratio(peer / ours)})"]
+
+
 def rows(bench: Bench) -> str:
-    """Uses the bench's passphrase. Each program writes a file, unsynced, and S2K is at its cheapest."""
+    """Uses the bench's passphrase. S2K is at its cheapest, the pipe leads to cat, and no file is synced."""
     (bench.folder / "gnupg").mkdir(mode=0o700, exist_ok=True)
-    (bench.folder / "text").write_bytes(text(SIZE))
-    write = f"{GPG} --yes -c --s2k-count 65536 --cipher-algo AES256"
-    bench.run(f"{write} -o zip.gpg text & {write} -a -o zip.asc text; wait")
-    bench.run(
-        f"{write} -z 0 -o plain.gpg text & head -c {BZIP2_SIZE} text | {write} --compress-algo bzip2 > bz.gpg; wait"
-    )
-    races = [
-        ("default compression", "zip.gpg", SIZE),
-        ("the same, armoured", "zip.asc", SIZE),
-        ("uncompressed", "plain.gpg", SIZE),
-        ("bzip2", "bz.gpg", BZIP2_SIZE),
-    ]
+    plain = text(max(size for _, size in FILES.values()))
     results = []
-    for label, name, size in races:
-        ours = f"lanecrypt decrypt -q --no-sync --passphrase-file passphrase {name} -o out"
-        commands = [f"{GPG} -o out -d {name}", f"{ours} -j 1", ours]
-        taken: list[list[float]] = [[] for _ in commands]
-        for _ in range(min(bench.turns, 3)):
-            for command, times in zip(commands, taken):
-                times.append(bench.run(command))
-                (bench.folder / "out").unlink()
-        peer, *best = map(min, taken)
-        cells = (f"{size / MB / seconds:,.0f} ({ratio(peer / seconds)})" for seconds in best)
-        results.append([f"{label}, {size // MB} MB", f"{size / MB / peer:,.0f}", *cells])
-    bench.run("gpgconf --homedir gnupg --kill all; rm -r gnupg text zip.gpg zip.asc plain.gpg bz.gpg")
-    return table(["MB/s of text, AES-256 gpg files", "`gpg`", "one thread", "all threads"], results)
+    for label, (options, size) in FILES.items():
+        (bench.folder / "text").write_bytes(plain[:size])
+        bench.run(
+            f"{GPG} --yes --allow-old-cipher-algos -c --s2k-count 65536 {options} -o text.gpg text; rm text; sync"
+        )
+        results.append([label, *race(bench, size, "-o - text.gpg | cat"), *race(bench, size, "-o out text.gpg")])
+    bench.run("gpgconf --homedir gnupg --kill all; rm -r gnupg text.gpg")
+    heading = [
+        "MB/s of plaintext",
+        "`gpg`, to a pipe",
+        "lanecrypt, to a pipe",
+        "`gpg`, to a file",
+        "lanecrypt, to a file",
+    ]
+    return table(heading, results)
