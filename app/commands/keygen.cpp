@@ -1,7 +1,6 @@
 #include "base/hex.hpp"
 #include "commands/commands.hpp"
 #include "formats/age/age.hpp"
-#include "formats/age/key_text.hpp"
 #include "formats/dispatch.hpp"
 #include "stream/output_file.hpp"
 #include "ui/messages.hpp"
@@ -42,10 +41,8 @@ void save(const Invocation& call, std::initializer_list<ByteView> parts) {
 }
 
 void make_identity(const Invocation& call) {
-    call.allow_one_of({&setting::cipher, &setting::format}, "an age identity has no choice of cipher");
-    const auto identity = age::Identity::random();
-    const std::string recipient = age::text_of_recipient(identity.recipient);
-    save(call, {age::identity_file(identity).view()});
+    const auto [file, recipient] = age::new_identity(call);
+    save(call, {file.view()});
     if (call.text(setting::output).value_or("-") == "-") {
         notes_for("").tell("public key: " + recipient);
     } else {
@@ -58,6 +55,10 @@ int run(const Invocation& call) {
     if (format == &age::format) {
         make_identity(call);
         return 0;
+    }
+    if (call.has(age::post_quantum)) {
+        throw Refusal(Failure::usage, {age::post_quantum, " is for an age identity"},
+                      {"give ", setting::format, " ", age::format.name, " too"});
     }
     if (format != nullptr && format->name != "sealed" && format->name != "raw") {
         throw Error(Failure::usage, concat("lanecrypt makes no keys for the ", format->name, " format"),

@@ -22,7 +22,16 @@ void note_protection(const Job& job) {
     job.notes.detail(cipher_name);
 }
 
+// In most programs, the letters of these two options ask for a walk.
+void refuse_folder(const Setting& option, const std::string& value) {
+    if (const auto status = status_of(value); status && status->kind == FileKind::folder) {
+        throw Refusal(Failure::usage, {Brief{option}, " is for age's recipients, but ", value, " is a folder"},
+                      {"to walk folders, give ", setting::recursive});
+    }
+}
+
 std::vector<Recipient> recipients_in_file(const std::string& path) {
+    refuse_folder(recipients_file, path);
     constexpr std::size_t longest = mebibyte;
     const std::string name = path == "-" ? "standard input" : path;
     InputFile file(Descriptor::input(path, "the recipients file"));
@@ -44,6 +53,7 @@ std::vector<Recipient> recipients_named(const Settings& settings) {
     std::vector<Recipient> recipients;
     const auto given = settings.all(recipient);
     for (const std::string& text : given) {
+        refuse_folder(recipient, text);
         const std::string number = given.size() > 1 ? concat(" number ", recipients.size() + 1) : "";
         recipients.push_back(parse_recipient(text, {"the value of ", recipient, number}));
     }
