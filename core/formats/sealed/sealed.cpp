@@ -27,7 +27,8 @@ Layout layout_of(const Settings& settings) {
     return layout;
 }
 
-Argon2Cost cost_of(const Settings& settings, Argon2Cost usual) {
+Argon2Cost cost_of(const Settings& settings) {
+    const Argon2Cost usual;
     return {static_cast<std::uint32_t>(settings.number(setting::kdf_memory, 1, mebibyte).value_or(usual.mebibytes)),
             static_cast<std::uint32_t>(settings.number(kdf_time, 1, Argon2Cost::most_passes).value_or(usual.passes))};
 }
@@ -35,18 +36,6 @@ Argon2Cost cost_of(const Settings& settings, Argon2Cost usual) {
 bool recognise(FileStart start) {
     // Half the magic is enough to call a file ours, and so to say that it is damaged.
     return text_of(start.bytes).starts_with(magic.substr(0, 4));
-}
-
-Header write_header(const Layout& layout, ByteView file_key, Keyring& keys, Argon2Cost cost, Sink& output,
-                    const Job& job) {
-    const Header header = Header::wrap(layout, file_key, keys, cost);
-    if (header.cost() && cost.mebibytes > Argon2Cost::usual_memory_cap) {
-        job.notes.warn_once(
-            {"over 1 GiB of KDF memory: opening will need ", setting::max_kdf_memory, " ", cost.mebibytes});
-    }
-    job.found.cipher = layout.scheme.cipher.name();
-    output.write(header.bytes());
-    return header;
 }
 
 Chunking chunks_of(const Header& header, ByteView file_key, Direction direction, const Job& job) {
@@ -74,12 +63,17 @@ Findings::Choices choices_in(const Header& header) {
 Encrypter encrypter(const Settings& settings, Keyring& keys) {
     const Layout layout = layout_of(settings);
     check_key(keys);
-    return [layout, cost = cost_of(settings, {})](Sink& output, const Job& job) {
+    return [layout, cost = cost_of(settings)](Sink& output, const Job& job) {
         Secret file_key(32);
         fill_random(file_key.bytes());
         // Any random key of the chunks' length shows how strong theirs will be.
         warn_if_weak(job, layout.scheme, random_bytes(layout.cipher_key_size));
-        const Header header = write_header(layout, file_key.view(), job.keys, cost, output, job);
+        const Header header = Header::wrap(layout, file_key.view(), job.keys, cost);
+        if (header.cost() && cost.mebibytes > Argon2Cost::usual_memory_cap) {
+            job.notes.warn_once(
+                {"over 1 GiB of KDF memory: opening will need ", setting::max_kdf_memory, " ", cost.mebibytes});
+        }
+        output.write(header.bytes());
         return std::make_unique<Pipeline>(chunks_of(header, file_key.view(), Direction::encrypt, job).sealing_plan(),
                                           output, job.threads);
     };
@@ -123,21 +117,5 @@ const Format format{.name = "sealed",
                     .decrypter = decrypter,
                     .encrypter = encrypter,
                     .inspect = inspect};
-
-void check_secret(Reader& input, const Settings& settings, Keyring& keys) {
-    ThreadBudget threads(1);
-    std::ignore = Header::read(input).unwrap({keys, threads}, kdf_memory_cap(settings));
-}
-
-Decrypter rewrapper(const Settings& settings, Keyring& new_keys) {
-    cost_of(settings, {});
-    check_key(new_keys);
-    return [settings, &new_keys, cap = kdf_memory_cap(settings)](Reader& input, Sink& output, const Job& job) {
-        const Header old = Header::read(input);
-        write_header(old.layout(), old.unwrap(job, cap).view(), new_keys,
-                     cost_of(settings, old.cost().value_or(Argon2Cost{})), output, job);
-        output.take_all(input);
-    };
-}
 
 } // namespace lanecrypt::sealed
