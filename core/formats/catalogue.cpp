@@ -57,4 +57,13 @@ const Format* named_format(const Settings& settings) {
     return settings.has(setting::raw) ? &raw::format : named;
 }
 
+const Format* likely_format(std::string_view file_name, const Settings& settings) {
+    const std::string suffix = lower_case(file_name.substr(std::min(file_name.rfind('.'), file_name.size())));
+    const auto* const found = std::ranges::find_if(formats, [&](const Format* format) {
+        return format->hinted_by != nullptr && (settings.has(*format->hinted_by) || suffix == format->suffix ||
+                                                is_listed(suffix, format->other_suffixes, " "));
+    });
+    return found == formats.end() ? nullptr : *found;
+}
+
 } // namespace lanecrypt

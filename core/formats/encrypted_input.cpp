@@ -29,11 +29,14 @@ struct Recognition {
 };
 
 // Only peeks, and no further than it must, so that a pipe isn't waited on.
-Recognition recognition_of(Reader& file, const Format* named, bool may_be_armor) {
+Recognition recognition_of(Reader& file, const Format* named, const Format* likely, bool may_be_armor) {
     const ByteView start = file.peek(FileStart::usual_size);
     const auto size = start.size() < FileStart::usual_size ? std::optional<std::uint64_t>(start.size()) : file.size();
     if (const Format* const binary = recognised({start, size}, named, false)) {
         return {binary};
+    }
+    if (named == nullptr && likely != nullptr && recognised({start, size}, likely, false) != nullptr) {
+        return {likely};
     }
     const Secret text = as_utf8(start).text;
     if (const Format* const armored = may_be_armor ? recognised({text.view()}, named, true) : nullptr) {
@@ -71,11 +74,15 @@ void refuse_if_saved_as_text(ByteView start, const Format* named) {
 
 } // namespace
 
-bool EncryptedInput::has_signature(Reader& file) { return recognition_of(file, nullptr, true).format != nullptr; }
+bool EncryptedInput::has_signature(Reader& file, const Format* likely) {
+    return recognition_of(file, nullptr, likely, true).format != nullptr;
+}
 
-EncryptedInput::EncryptedInput(Source& source, const Format* named, std::optional<Encoding> encoding) : file_(source) {
-    Recognition found =
-        recognition_of(file_, named, named == nullptr || encoding.value_or(Encoding::base64) == Encoding::base64);
+EncryptedInput::EncryptedInput(Source& source, const Format* named, std::optional<Encoding> encoding,
+                               const Format* likely)
+    : file_(source) {
+    Recognition found = recognition_of(file_, named, likely,
+                                       named == nullptr || encoding.value_or(Encoding::base64) == Encoding::base64);
     if (found.format == nullptr) {
         refuse_if_saved_as_text(file_.peek(FileStart::usual_size), named);
         if (named == nullptr) {

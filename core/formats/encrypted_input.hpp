@@ -11,10 +11,12 @@ namespace lanecrypt {
 // format sees none of them.
 class EncryptedInput {
 public:
-    // With no format named, one without a signature is a data error. A signature outranks the encoding.
-    EncryptedInput(Source& source, const Format* named, std::optional<Encoding> encoding = {});
+    // With no format named, one without a signature is a data error. A signature outranks the encoding. Of the
+    // `likely` format, a weak one is enough.
+    EncryptedInput(Source& source, const Format* named, std::optional<Encoding> encoding = {},
+                   const Format* likely = nullptr);
     // Reads nothing from the file.
-    static bool has_signature(Reader& file);
+    static bool has_signature(Reader& file, const Format* likely = nullptr);
 
     [[nodiscard]] const Format& format() const { return *format_; }
     [[nodiscard]] bool armored() const { return encoding_ != Encoding::binary; }

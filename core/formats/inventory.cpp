@@ -24,8 +24,8 @@ Value fact_in(const Facts& facts, std::string_view name) {
     return value != nullptr ? *value : Value{};
 }
 
-Description describe_message(Source& message, const Format* by_name) {
-    EncryptedInput input(message, by_name);
+Description describe_message(Source& message, const Format* by_name, const Format* likely = nullptr) {
+    EncryptedInput input(message, by_name, {}, likely);
     Description file{Kind::encrypted, input.inspect(), Choices{}};
     // OpenPGP hides the cipher of a message whose key is wrapped, but its writers use one cipher for both.
     Findings found;
@@ -136,9 +136,11 @@ Description describe(Reader& file, std::string_view file_name, const Format* by_
     if (auto column = by_name == nullptr ? describe_column(probe) : std::nullopt) {
         return std::move(*column);
     }
-    if (by_name != nullptr || (!values::is_column(bytes_of(probe.text())) && EncryptedInput::has_signature(file))) {
+    const Format* const likely = likely_format(file_name);
+    if (by_name != nullptr ||
+        (!values::is_column(bytes_of(probe.text())) && EncryptedInput::has_signature(file, likely))) {
         try {
-            return describe_message(file, by_name);
+            return describe_message(file, by_name, likely);
         } catch (const Refusal& refusal) {
             // Armour may hold a key or a signature.
             if (refusal.cause != Cause::unrecognised || by_name != nullptr) {

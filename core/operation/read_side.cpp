@@ -65,7 +65,7 @@ Decryption& ReadSide::decryption_for(const Format& format) {
 }
 
 EncryptedInput ReadSide::recognise(const std::string& name, Source& file) const {
-    return {file, format_for_name(name, named()), encoding_};
+    return {file, format_for_name(name, named()), encoding_, likely_format(name, settings_)};
 }
 
 void ReadSide::run(EncryptedInput& input, Sink& plaintext, const Job& job) {

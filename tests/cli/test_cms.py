@@ -55,7 +55,7 @@ def test_each_cipher_gives_random_content_back_with_no_doubt(cipher):
     assert facts(message)["cipher"] == CIPHERS[cipher]
 
 
-@pytest.mark.parametrize("cipher", ["aes-128-cfb8", "des-cfb1", "des-ede3-cfb"])
+@pytest.mark.parametrize("cipher", ["aes-128-cfb8", "des-cfb1"])
 def test_the_kinds_of_cfb_that_openssl_writes_under_the_identifier_of_another(cipher):
     assert opened(cms(f"-{cipher}", plain=TEXT)).stdout == TEXT
 
@@ -82,7 +82,18 @@ def test_rfc_4134_encrypted_data_with_attributes():
 
 @pytest.mark.parametrize(
     "name",
-    "rc2-56 rc2-256 cast5 idea oaep-label pieces gcm-enveloped gcm-attributes ecdh-material ecdh-camellia".split(),
+    [
+        "rc2-56",
+        "rc2-256",
+        "cast5",
+        "idea",
+        "oaep-label",
+        "pieces",
+        "gcm-enveloped",
+        "gcm-attributes",
+        "ecdh-material",
+        "ecdh-camellia",
+    ],
 )
 def test_bouncy_castle_to_private_keys(name):
     keys = [word for key in ("bob.der", "eve.der") for word in ("-i", write(key, answers()[key]))]

@@ -153,6 +153,7 @@ struct Format {
     // Those of its settings that only make a key of a passphrase, if it also takes a key.
     std::span<const Setting* const> deriving{};
     bool kdf_names_cipher = false;
+    const Setting* hinted_by = nullptr; // as its suffixes do, this makes a weak signature count
 };
 
 } // namespace lanecrypt

@@ -150,10 +150,6 @@ Scheme StoredCipher::scheme_for(std::size_t size) const {
     if (name == "rc4" || (name == "rc2" && scheme.cipher.rounds == 8 * size)) {
         exact.cipher = find_cipher(concat(name, "-", 8 * size)).value_or(scheme.cipher);
     }
-    // openssl writes the identifier of DES in CFB for Triple DES too, and then can't read its own file.
-    if (name == "des" && scheme.mode.kind == ModeKind::cfb && size == 24) {
-        exact.cipher = parse_cipher("3des");
-    }
     return exact;
 }
 

@@ -89,10 +89,12 @@ constexpr Stranger pgcrypto{"openpgp", "an OpenPGP value, as pgcrypto writes", "
 constexpr Stranger pgp_block{"openpgp", "an OpenPGP message", "", "unknown"};
 constexpr Stranger age_block{"age", "an age message", "", "sound"};
 constexpr Stranger pem_block{"pkcs", "an encrypted PEM private key", "", "unknown"};
+constexpr Stranger signed_cms{"cms-signed", "signed but unencrypted PKCS #7 or CMS data", "openssl cms -verify", ""};
 constexpr Stranger plain_zip{"zip", "a zip archive", "unzip or 7z", ""};
 constexpr Stranger plain_7z{"7z", "a 7z archive", "7z", ""};
 constexpr Stranger plain_rar{"rar", "a RAR archive", "unrar", ""};
 
+constexpr std::string_view signed_data = "\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07\x02";
 constexpr std::string_view zip_mark = "PK\3\4";
 constexpr std::string_view mark_of_7z = "7z\xbc\xaf\x27\x1c";
 constexpr std::string_view rar_mark = "Rar!\x1a\x07";
@@ -111,6 +113,9 @@ constexpr auto signatures = std::to_array<Signature>({
     {ansible, "$ANSIBLE_VAULT;"},
     {luks, "LUKS\xba\xbe"},
     {.stranger = bitlocker, .mark = "-FVE-FS-", .offset = 3},
+    {.stranger = signed_cms, .mark = signed_data, .offset = 2},
+    {.stranger = signed_cms, .mark = signed_data, .offset = 4},
+    {.stranger = signed_cms, .mark = signed_data, .offset = 5},
     {disk_image, "encrcdsa"},
     {keepass, "\x03\xd9\xa2\x9a"},
     {password_safe, "PWS3"},

@@ -51,7 +51,8 @@ std::string_view digits_in(std::string_view text) {
 [[noreturn]] void refuse_without_message(std::string_view text) {
     const std::size_t at = find_marker(text, any_marker);
     if (at == absent) {
-        refuse_other("a mail with no PGP armour in its first MiB", "if one is attached, save the attachment");
+        refuse_other("a plain or only signed mail, so far as its start shows",
+                     "if one is attached, save the attachment");
     }
     const std::string_view kind = text.substr(at + any_marker.size(), 40);
     if (kind.starts_with("MESSAGE, PART")) {
@@ -195,8 +196,10 @@ std::string_view text_through_marker(Reader& text) {
 } // namespace
 
 bool may_hold_armor(ByteView start) {
+    // After a first look at a long mail comes a longer one, in which another format may find its message.
+    const bool is_last_look = start.size() != FileStart::usual_size;
     return find_marker(text_of(start), any_marker) != absent ||
-           find_message(text_of(start), Quoting::reply) != absent || starts_as_mail(start);
+           find_message(text_of(start), Quoting::reply) != absent || (is_last_look && starts_as_mail(start));
 }
 
 std::unique_ptr<Source> remove_armor(Reader& text) {

@@ -188,6 +188,7 @@ const Format format{
     .armor = {[](FileStart text) { return may_hold_armor(text.bytes); }, remove_armor, add_armor, ".asc"},
     .decrypter = decrypter,
     .encrypter = make_encrypter,
-    .inspect = inspect};
+    .inspect = inspect,
+    .hinted_by = &allow_unauthenticated};
 
 } // namespace lanecrypt::openpgp

@@ -10,26 +10,31 @@ std::optional<Header> header_at(ByteView bytes) {
     return !bytes.empty() && starts_packet(bytes[0]) ? parse_header(bytes) : std::nullopt;
 }
 
+bool is_side_packet(Tag tag) {
+    return is_ignored(tag) || tag == Tag::passphrase_session || tag == Tag::public_key_session;
+}
+
+bool may_follow_key(Tag tag) { return is_side_packet(tag) || holds_ciphertext(tag); }
+
 // Moves past a packet that may come before the ciphertext, if all of it is there.
 bool skip_side_packet(ByteView& bytes, Header header) {
     const std::uint64_t size = header.length.encoded_size + header.length.size;
-    const bool belongs =
-        is_ignored(header.tag) || header.tag == Tag::passphrase_session || header.tag == Tag::public_key_session;
-    if (!belongs || header.length.kind != Length::Kind::final || size > bytes.size()) {
+    if (!is_side_packet(header.tag) || header.length.kind != Length::Kind::final || size > bytes.size()) {
         return false;
     }
     bytes = bytes.subspan(static_cast<std::size_t>(size));
     return true;
 }
 
-// A bare encrypted packet has no signature but its tag, and a length that fits the file.
+// A bare encrypted packet has no signature but its tag, and a length that fits the file. One random file in 256 starts
+// with the tag that has no length.
 bool fits_file(Length length, FileStart start) {
     const bool is_cut_start = start.bytes.size() == FileStart::usual_size;
     if (!start.size && !is_cut_start) {
         return false; // decoded from base64, which any text might be
     }
     if (length.kind != Length::Kind::final) {
-        return length.size >= shortest_partial;
+        return start.named && length.size >= shortest_partial;
     }
     const std::uint64_t end = length.encoded_size + length.size;
     return start.size ? end == *start.size : end >= start.bytes.size();
@@ -76,11 +81,12 @@ bool looks_like_message(FileStart start) {
                    (is_first ? header->tag != Tag::aead && body[0] == 1 && fits_file(header->length, start)
                              : body[0] == 1 || body[0] == 2);
         }
-        if (is_telling(*header, body)) {
-            return true;
-        }
+        const bool tells = is_telling(*header, body);
         if (!skip_side_packet(rest, *header)) {
-            break;
+            return tells;
+        }
+        if (tells && (start.named || rest.empty() || (starts_packet(rest[0]) && may_follow_key(tag_of(rest[0]))))) {
+            return true;
         }
     }
     return false;
