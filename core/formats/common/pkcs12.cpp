@@ -51,9 +51,9 @@ bool has_friendly_name(const asn1::Element& attributes) {
 
 Bytes KeyFile::Mac::under(MaybePassphrase passphrase) const {
     const auto& [kdf, salt, key_size] = derivation;
-    const Secret key = kdf.family == Kdf::Family::pkcs12 ? pkcs12_kdf(*digest, passphrase.value_or(ByteView{}), salt,
-                                                                      kdf.count, Pkcs12Use::mac, digest->size)
-                                                         : kdf.derive(passphrase.value_or(ByteView{}), salt, *key_size);
+    const Secret key = kdf.family == Kdf::Family::pkcs12
+                           ? pkcs12_kdf(*digest, passphrase, salt, kdf.count, Pkcs12Use::mac, digest->size)
+                           : kdf.derive(passphrase.value_or(ByteView{}), salt, *key_size);
     Bytes tag(digest->size);
     libcrypto::require(EVP_Q_mac(libcrypto::library(), "HMAC", nullptr, digest->libcrypto_name, nullptr, key.data(),
                                  key.size(), covered.data(), covered.size(), tag.data(), tag.size(),

@@ -280,14 +280,12 @@ Secret PasswordScheme::derive(MaybePassphrase passphrase, Cap cap) const {
         return kdf.derive(passphrase.value_or(ByteView{}), salt, cipher.key_size, iv_size, cap);
     }
     Secret derived(cipher.key_size + iv_size);
-    copy_bytes(
-        pkcs12_kdf(*kdf.digest, passphrase.value_or(ByteView{}), salt, kdf.count, Pkcs12Use::key, cipher.key_size)
-            .view(),
-        derived.data());
+    const auto part = [&](Pkcs12Use use, std::size_t size) {
+        return pkcs12_kdf(*derivation.kdf.digest, std::nullopt, derivation.salt, derivation.kdf.count, use, size);
+    };
+    copy_bytes(part(Pkcs12Use::key, cipher.key_size).view(), derived.data());
     if (iv_size > 0) {
-        copy_bytes(
-            pkcs12_kdf(*kdf.digest, passphrase.value_or(ByteView{}), salt, kdf.count, Pkcs12Use::iv, iv_size).view(),
-            derived.data() + cipher.key_size);
+        copy_bytes(part(Pkcs12Use::iv, iv_size).view(), derived.data() + cipher.key_size);
     }
     return derived;
 }
