@@ -64,7 +64,13 @@ std::string_view Operation::screen(const std::string& name, const std::function<
     if (purpose_ == Purpose::examine || purpose_ == Purpose::compare) {
         return "";
     }
-    const Format* const shown = is_named_as_encrypted(name) ? nullptr : format_shown_by(open());
+    const Format* shown = nullptr;
+    if (!is_named_as_encrypted(name)) {
+        shown = format_shown_by(open());
+    } else if (writer_) {
+        // Whatever is wrong with it will show when it is read.
+        failure_of([&] { shown = format_shown_by(open()); });
+    }
     // Programs find a key store under its name, and read it themselves.
     if (writer_ && shown != nullptr && shown->holds_keys && shown != &writer_->format()) {
         return "a key store";

@@ -45,7 +45,21 @@ def modernised(name, data, *options, **more):
     return Path(f"new-{name}")
 
 
-@pytest.mark.parametrize("cipher", "des des3 des-ede-cbc rc2 rc2-40 bf seed aes128 aes-256-cfb camellia192".split())
+@pytest.mark.parametrize(
+    "cipher",
+    [
+        "des",
+        "des3",
+        "des-ede-cbc",
+        "rc2",
+        "rc2-40",
+        "bf",
+        "seed",
+        "aes128",
+        "aes-256-cfb",
+        "camellia192",
+    ],
+)
 @pytest.mark.parametrize("kind", ["rsa", "ec"])
 def test_pem_with_dek_info_keeps_its_label(kind, cipher):
     locked = traditional(kind, f"-{cipher}", *OUT)
@@ -194,6 +208,7 @@ def test_convert_pkcs12_for_the_default_provider_with_its_names():
 
 
 @pytest.mark.parametrize("form", ["dek-info", "PEM", "DER"])
+@pytest.mark.heavy
 def test_convert_a_key_to_pkcs8_in_the_same_form(form):
     old = (
         traditional("ec", "-des", *OUT)
@@ -216,6 +231,8 @@ def test_only_a_key_file_becomes_one():
 def test_a_tree_seals_no_key_store_unless_it_is_named():
     Path("tree").mkdir()
     write("tree/store.p12", pkcs12("-legacy"))
+    write("tree/server.key", pkcs8())
+    write("tree/key.enc", traditional("rsa", "-des3", *OUT))
     with_passphrase("encrypt", "-o", "tree/note.enc", "--format", "openssl", given=b"a short note, in words\n")
     with_passphrase("convert", "--recursive", "tree", "--output-dir", "new", "--new-key", KEY)
     assert [path.name for path in Path("new").rglob("*.lnc")] == ["note.lnc"]
@@ -223,12 +240,27 @@ def test_a_tree_seals_no_key_store_unless_it_is_named():
     assert run("decrypt", "-K", KEY, "store.lnc", "-o", "-").stdout == bundle()
 
 
+@pytest.mark.heavy
+def test_a_tree_of_key_files_is_modernised_under_the_same_names():
+    Path("tree").mkdir()
+    write("tree/store.p12", pkcs12("-legacy"))
+    write("tree/server.key", traditional("rsa", "-des3", *OUT))
+    renew = ("--new-format", "pkcs", "--new-passphrase-env", "PASS")
+    with_passphrase("convert", "--recursive", "tree", "--output-dir", "new", *renew)
+    assert {path.name: facts(path.read_bytes())["cipher"] for path in Path("new/tree").iterdir()} == {
+        "store.p12": "aes-256",
+        "server.key": "aes-256",
+    }
+    with_passphrase("compare", "tree", "new/tree")
+
+
 def keytool(*args, store, passphrase=PASSPHRASE):
-    quick = ("-J-XX:TieredStopAtLevel=1", "-J-Duser.language=en")
+    quick = ("-J-XX:+UseSerialGC", "-J-Duser.language=en")
     return peer("keytool", *quick, *args, "-keystore", store, "-storepass", passphrase).decode()
 
 
 @needs("keytool")
+@pytest.mark.heavy
 def test_keytool_reads_a_converted_store_with_its_names_and_chain():
     root_key, root = person("ec")
     request = peer("openssl", "req", "-new", "-key", person("rsa")[0], "-subj", "/CN=leaf")
@@ -250,6 +282,7 @@ def test_keytool_reads_a_converted_store_with_its_names_and_chain():
 
 
 @needs("keytool")
+@pytest.mark.heavy
 def test_a_secret_key_in_a_java_store_is_not_dropped_in_silence():
     write("store.p12", pkcs12())
     keytool("-genseckey", "-alias", "aes", "-keyalg", "AES", "-keysize", "128", store="store.p12")
