@@ -55,6 +55,10 @@ def test_both_ways_with_the_keys_of_both_programs(age, armor):
         assert "2 post-quantum" in refusal("decrypt", "-i", write("stranger.txt", stranger), given=by_age, status=4)
 
 
+def test_pq_alone_makes_no_other_kind_of_key():
+    assert "--format age" in refusal("keygen", "--pq", status=2)
+
+
 def test_the_two_kinds_are_not_mixed(age):
     assert "can't be mixed" in refusal("encrypt", "-r", RECIPIENT, "-i", write("pq.txt", PQ_IDENTITY), status=2)
 

@@ -297,6 +297,7 @@ def test_signed_content_is_left_as_it_is_and_named(options):
     done = opened(cms("-des3", plain=signed))
     assert done.stdout == signed and "the content is signed" in done.messages
     assert "signed, but not encrypted" in refused(signed, "--format", "cms")
+    assert "signed" in refused(signed)
 
 
 def test_limits():
@@ -331,6 +332,10 @@ def test_convert_and_a_tree():
     run("convert", "--recursive", "mail", "--output-dir", "new", "-i", "rsa.pem", "--new-key", KEY)
     sealed = sorted(Path("new").rglob("*.lnc"))
     assert [run("decrypt", "-K", KEY, path, "-o", "-").stdout for path in sealed] == [PLAIN, TEXT]
+    Path("mail/c.eml").unlink()
+    run("compare", "mail", "new/mail", "-i", "rsa.pem", "-K", KEY)
+    write("mail/a.p7m", cms("-des3", plain=TEXT))
+    run("compare", "mail", "new/mail", "-i", "rsa.pem", "-K", KEY, status=1)
 
 
 @pytest.mark.skipif(SANITIZED or not Path("/usr/bin/time").exists(), reason="needs GNU time, unsanitized")

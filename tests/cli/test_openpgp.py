@@ -104,6 +104,19 @@ def test_the_layout_of_pgp_2_with_another_cipher():
     assert "truncated" in refused(data[:-1], UNCHECKED, "-c", "cast5", "--format", "openpgp")
 
 
+def test_pgp_2_with_no_length_needs_a_hint_that_noise_lacks():
+    data = pgp2(LITERAL, "md5", OPEN_ENDED)
+    assert "PGP" not in refused(data) and facts(data)["format"] != "openpgp"
+    assert UNCHECKED in with_passphrase("decrypt", write("old.PGP", data), status=1, runner=refusal)
+    assert "openpgp" in run("inspect", "old.PGP").stdout.decode()
+
+
+@pytest.mark.parametrize("size", [300, 5000])
+def test_noise_is_not_called_openpgp_whatever_its_first_byte(size):
+    names = [write(f"{first}.bin", bytes([first]) + noise(size, first)) for first in range(128, 256)]
+    assert "openpgp" not in run("inspect", *names, status=None).stdout.decode()
+
+
 def test_text_is_not_taken_for_pgp_2():
     assert "--raw" in refused(b"plain words that happen to be base64 " * 200)
 
@@ -324,6 +337,7 @@ def test_packets_that_a_reader_must_skip():
 
 
 @pytest.mark.parametrize("build", [pgp.message, pgp.message_6])
+@pytest.mark.heavy
 def test_every_change_and_truncation_is_refused(build):
     data = build(pgp.literal(b"pay 10"))
     # A version 6 packet's two counts only repeat what its fields say.
@@ -398,6 +412,7 @@ def bomb(start):
     return pgp.message(pgp.compressed(pgp.packet(8, b"\x01" + first + block * 1100 + squeezer.flush())))
 
 
+@pytest.mark.heavy
 def test_the_limit_on_expansion():
     zeros = bomb(pgp.literal(b"", frame=OPEN_ENDED))
     skipped = bomb(LITERAL + pgp.old_packet(10, b"", length_type=3))

@@ -136,17 +136,21 @@ def test_verify_checks_every_chunk_and_writes_nothing():
 
 
 @pytest.mark.parametrize("armor", [(), ("-a",)])
-def test_passwd_changes_only_the_header(armor):
+def test_passwd_writes_the_same_kind_of_file_under_a_new_file_key(armor):
     decoded = base64.b64decode if armor else bytes
     write("pass", "new one")
-    before = run("encrypt", *K, *armor, "-c", "idea", given=noise(100_000)).stdout
+    before = run("encrypt", *K, *armor, "-c", "rc5-32/20", "-m", "cbc", given=noise(100_000)).stdout
     write("x.lnc", before).chmod(0o640)
     refusal("passwd", "-K", OTHER_KEY, "--new-passphrase-file", "pass", "x.lnc", status=4)
     assert Path("x.lnc").read_bytes() == before
 
     run("passwd", *K, "--new-passphrase-file", "pass", *CHEAP_KDF, "x.lnc")
     old, new = decoded(before), decoded(Path("x.lnc").read_bytes())
-    assert new[160:] == old[160:] and new[40:56] != old[40:56] and new[56:80] != old[56:80]
+    assert new[:28] == old[:28] and len(new) == len(old) and new[40:56] != old[40:56] and new[56:80] != old[56:80]
+    assert "damaged" in refusal("verify", *K, given=old[:160] + new[160:], status=1)
+    cost = new[28:40]
+    run("passwd", *PASS, "--new-passphrase-file", "pass", "x.lnc")
+    assert decoded(Path("x.lnc").read_bytes())[28:40] == cost
     assert stat.S_IMODE(os.stat("x.lnc").st_mode) == 0o640
     assert run("decrypt", *PASS, "x.lnc", "-o", "-").stdout == noise(100_000)
     refusal("verify", *K, "x.lnc", status=4)
