@@ -198,6 +198,10 @@ private:
             if (result.trouble == nullptr || tried[at].verdict < result.verdict) {
                 result = tried[at];
                 result.origin = result.origin != nullptr ? result.origin : &known.origin;
+                // The format's own advice is about settings that the user never gave.
+                if (known.stated && result.has_failed() && result.trouble->cause == Cause::bad_padding) {
+                    result.fail(&unlike_the_others_);
+                }
             }
         }
         if (taken < tried.size()) {
@@ -265,6 +269,8 @@ private:
     Job job_;
     std::set<Origin> origins_;
     std::list<Known> known_;
+    Refusal unlike_the_others_{Failure::data, "bad padding under the settings that open another value",
+                               "it may be damaged, or have another passphrase", Cause::bad_padding};
     std::size_t fruitless_ = 0; // searches
     bool any_opened_ = false;
 };

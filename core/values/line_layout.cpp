@@ -13,9 +13,10 @@ namespace {
 // A short name is also base64, and a mode with no padding would open it. Hex may well be all letters.
 bool is_name(const Value& value) {
     const std::string_view text = text_of(value.source);
+    const auto is_all = [&](std::string_view letters) { return text.find_first_not_of(letters, 1) == nowhere; };
     return text.size() > 2 && std::isalpha(value.source[0]) != 0 &&
-           text.find_first_not_of("abcdefghijklmnopqrstuvwxyz_", 1) == nowhere &&
-           text.find_first_not_of("abcdef") != nowhere;
+           (is_all("abcdefghijklmnopqrstuvwxyz_") || is_all("ABCDEFGHIJKLMNOPQRSTUVWXYZ_")) &&
+           text.find_first_not_of("abcdefABCDEF") != nowhere;
 }
 
 class LineLayout final : public Layout {

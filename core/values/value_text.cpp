@@ -67,7 +67,7 @@ Refusal explained(const Error& error, const Value& value) {
 
 // These are also base64, but of values that turn up once in a million of three bytes.
 bool is_word_for_null(std::string_view text) {
-    return text.size() <= 4 && is_listed(lower_case(text), "null none nil \\n", " ");
+    return text.size() <= 4 && is_listed(lower_case(text), "null none nil n/a \\n", " ");
 }
 
 } // namespace

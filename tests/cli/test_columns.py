@@ -68,12 +68,27 @@ def test_a_doubt_can_be_accepted():
 
 
 @pytest.mark.parametrize("rows", [CARDS, NAMES], ids=["cards", "names"])
-@pytest.mark.parametrize("mode", [modes.CBC, modes.CFB])
+@pytest.mark.parametrize("mode", [modes.CBC, modes.CFB, modes.CFB8])
 def test_a_fixed_iv_is_not_taken_for_a_stored_one(mode, rows):
     options = ("decrypt", *AES, "-m", mode.name.lower(), "--iv-prefix")
     assert "fixed IV" in refusal(*options, given=lines(aes(row, mode(noise(16))) for row in rows), status=1)
     stored = (noise(16, at) + aes(row, mode(noise(16, at))) for at, row in enumerate(rows))
     assert output(*options, given=lines(stored)) == text(rows)
+
+
+@pytest.mark.parametrize(("iv", "count"), [(IV, 2), ("00" * 8, 1)])
+@pytest.mark.parametrize("mode", ["cbc", "cfb"])
+def test_a_few_card_numbers_show_a_fixed_iv(mode, iv, count):
+    options = ("--lines", "--raw", "-c", "3des", "-m", mode, "-K", OLD_KEY)
+    values = output("encrypt", *options, "--iv", iv, "--allow-iv-reuse", given=text(CARDS[:count]))
+    assert "fixed IV" in refusal("convert", *options, "--iv-prefix", *TO_GCM, given=values, status=1)
+
+
+@pytest.mark.parametrize("word", [b"CARD", b"N/A"])
+def test_a_word_is_known_before_it_is_opened(word):
+    options = ("decrypt", *AES, "-m", "ctr", "--iv", "00" * 16)
+    error = refusal(*options, given=word + b"\n" + lines([aes(NAMES[0], modes.CTR(bytes(16)))]), status=1)
+    assert "looks like a heading" in error or "word for null" in error
 
 
 @pytest.mark.parametrize("iv", [lambda at: bytes(16), lambda at: at.to_bytes(16, "big"), lambda at: b"%016x" % at])
@@ -169,7 +184,7 @@ def test_one_good_row_does_not_buy_a_search_for_each_bad_one():
     def cost(bad_rows):
         before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
         values = good + lines(b"Salted__" + noise(40, seed) for seed in range(bad_rows))
-        error = refusal("decrypt", "--lines", *BY_OLD, given=values, env=ENV, status=1)
+        error = run("decrypt", "--lines", *BY_OLD, given=values, env=ENV, status=1).messages
         assert f"{bad_rows} of {bad_rows + 1} values failed" in error
         return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
 

@@ -251,6 +251,7 @@ def test_a_second_file_may_not_share_a_key_stream():
 def test_gcm_needs_a_nonce_that_the_next_run_will_not_have():
     options = ("encrypt", "--raw", "-c", "aes-256-gcm", "--kdf", "evp-md5")
     assert "next run" in with_passphrase(*options, status=2, runner=refusal)
+    assert "--iv-size" in with_passphrase(*options, "--iv-prefix", "--iv-size", "4", status=2, runner=refusal)
     for fix in (("--iv-prefix",), ("--salt-prefix", "8")):
         assert with_passphrase(*options, *fix).stdout != with_passphrase(*options, *fix).stdout
 

@@ -1,4 +1,4 @@
-// Binary, base64, hex and ENC(...), with each derivation, and with and without a stored IV.
+// Binary, base64, hex and ENC(...), with each derivation, and each use of a stored IV.
 #include "formats/jasypt/jasypt.hpp"
 #include "support/foreign.hpp"
 
@@ -11,5 +11,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         fuzz::decrypt_as("jasypt", file, Settings().add(setting::kdf, kdf));
     }
     fuzz::decrypt_as("jasypt", file, Settings().add(setting::kdf, "sunjce-3des-md5:1").add(jasypt::iv_generator));
+    Settings bouncy_castle;
+    bouncy_castle.add(setting::kdf, "PBEWithSHA256And128BitAES-CBC-BC:1");
+    fuzz::decrypt_as("jasypt", file, bouncy_castle);
+    fuzz::decrypt_as("jasypt", file, bouncy_castle.add(jasypt::iv_used));
     return 0;
 }

@@ -7,6 +7,7 @@
 #include "modes/message_cipher.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace lanecrypt::raw {
 namespace {
@@ -27,16 +28,40 @@ Refusal objection(bool proven, const Phrase& what, const Phrase& fix) {
     return {Failure::data, what, fix, proven ? Cause::other : Cause::doubt};
 }
 
-// Were these ciphertext, this would be their plaintext under a mask that all share.
-Bytes unchained(ByteView blocks, const Keying& keying, Cap cap) {
-    Bytes plain(blocks.begin(), blocks.end());
-    if (keying.scheme.mode.kind == ModeKind::cbc) {
-        MessageCipher cipher({keying.scheme.cipher, ModeSpec{ModeKind::ecb}}, Direction::decrypt, cap);
-        cipher.set_key(keying.key);
-        cipher.start({});
-        cipher.update(blocks, plain.data());
+// What a block would be, were it the first of the ciphertext under an IV of zeros. In CBC and CFB any other fixed IV
+// gives the same under a mask, which in CFB of fewer bits is the same only for the first of them.
+Bytes as_first_blocks(ByteView blocks, std::size_t block, const Keying& keying, Cap cap) {
+    MessageCipher cipher({keying.scheme.cipher, keying.scheme.mode}, Direction::decrypt, cap);
+    cipher.set_key(keying.key);
+    const Bytes zeros(block);
+    Bytes plain(blocks.size());
+    for (std::size_t at = 0; at < blocks.size(); at += block) {
+        cipher.start(zeros);
+        cipher.update(blocks.subspan(at, block), &plain[at]);
     }
     return plain;
+}
+
+bool recovers_from_iv(const Scheme& scheme) {
+    return scheme.mode.kind == ModeKind::cbc || scheme.mode.kind == ModeKind::cfb;
+}
+
+bool is_surely_text(ByteView bytes) {
+    return is_plain_text(bytes) && (bytes.size() >= 24 || bits_saved(bytes) >= convincing_bits);
+}
+
+// The top bits of text are the same from row to row, and stay so under one mask.
+bool share_top_bits(ByteView blocks, std::size_t block, std::size_t width) {
+    const std::size_t pairs = (blocks.size() / block) - 1;
+    std::size_t alike = 0;
+    std::size_t bits = 0;
+    for (std::size_t at = block; at < blocks.size(); at += block) {
+        const Byte differing = std::transform_reduce(&blocks[at], &blocks[at] + width, &blocks[at - block], Byte{0},
+                                                     std::bit_or<Byte>(), std::bit_xor<Byte>());
+        alike += differing < 0x80 ? 1 : 0;
+        bits += width * static_cast<std::size_t>(std::countl_zero(differing));
+    }
+    return width == block ? 3 * alike >= pairs && bits >= conclusive : alike == pairs && alike * width >= 20;
 }
 
 } // namespace
@@ -75,13 +100,10 @@ std::optional<Refusal> mistake_in(ByteView start, const Recipe& recipe, Encoding
 }
 
 bool is_first_block(const Keying& stored, Cap cap) {
-    return stored.scheme.mode.kind == ModeKind::cbc && stored.iv.size() >= conclusive &&
-           is_plain_text(unchained(stored.iv, stored, cap));
+    return recovers_from_iv(stored.scheme) && is_surely_text(as_first_blocks(stored.iv, stored.iv.size(), stored, cap));
 }
 
-// The top bit of each byte of text is 0, so under one mask those bits are the same from row to row.
 bool are_first_blocks(std::span<const Message> messages, const Recipe& recipe, const Keying& keying, Cap cap) {
-    const ModeKind mode = keying.scheme.mode.kind;
     const std::size_t block = recipe.stored_iv_size;
     Bytes blocks;
     ByteView last;
@@ -92,18 +114,14 @@ bool are_first_blocks(std::span<const Message> messages, const Recipe& recipe, c
         }
     }
     // An IV of text, zeros or a count is no ciphertext.
-    if ((mode != ModeKind::cbc && mode != ModeKind::cfb) || blocks.empty() || is_plain_text(head(blocks, block))) {
+    const ByteView first = head(blocks, block);
+    if (!recovers_from_iv(keying.scheme) || first.empty() || is_plain_text(first) ||
+        bits_saved(first) >= convincing_bits / 2) {
         return false;
     }
-    const Bytes plain = unchained(blocks, keying, cap);
-    std::size_t alike = 0;
-    for (std::size_t at = block; at < plain.size(); at += block) {
-        const auto same_top = [](Byte one, Byte other) { return (one ^ other) < 0x80; };
-        alike += std::equal(&plain[at - block], &plain[at], &plain[at], same_top) ? 1U : 0U;
-    }
-    const bool is_common = 3 * (alike + 1) > plain.size() / block && alike * block >= conclusive;
-    return (is_common && bits_saved(head(blocks, block)) < convincing_bits / 2) ||
-           (mode == ModeKind::cbc && block >= conclusive && is_plain_text(head(plain, block)));
+    const Bytes plain = as_first_blocks(blocks, block, keying, cap);
+    const std::size_t feedback = keying.scheme.mode.feedback_bits;
+    return is_surely_text(plain) || share_top_bits(plain, block, feedback == 0 ? block : feedback / 8);
 }
 
 Refusal iv_is_ciphertext() {

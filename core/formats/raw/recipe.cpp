@@ -13,6 +13,8 @@ namespace {
 using Kind = Keyring::Kind;
 
 constexpr std::size_t largest_part = 1024;
+// Of the random bytes that keep one GCM message's nonce from another's.
+constexpr std::size_t fewest_drawn = 8;
 
 } // namespace
 
@@ -161,6 +163,11 @@ void Recipe::check_derived_iv(Direction direction) const {
             "the nonce would come from the secret alone and so be the same in the next run, which in gcm gives "
             "away both messages and lets anyone forge more",
             {"give ", setting::iv_prefix, key_is_iv_ ? Phrase() : Phrase(" or ", salt_prefix)});
+    }
+    const std::size_t drawn = stored_salt_size + stored_iv_size + brought_iv_size;
+    if (direction == Direction::encrypt && has_tag() && drawn > 0 && drawn < fewest_drawn) {
+        throw Refusal(Failure::usage, {"a nonce from only ", counted(drawn, "random byte"), " would soon repeat"},
+                      {"give ", stored_salt_size > 0 ? salt_prefix : iv_size, " 12"});
     }
 }
 
