@@ -44,6 +44,10 @@ foreach(folder IN LISTS folders)
   endif()
 endforeach()
 
+# Clang would move Khufu's blocks in and out of vectors around each look-up, which makes eight slower than one.
+set_source_files_properties(khufu/khufu.cpp TARGET_DIRECTORY lanecrypt_core
+                            PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-fno-slp-vectorize>)
+
 pkg_check_modules(gcrypt REQUIRED IMPORTED_TARGET GLOBAL libgcrypt>=1.10)
 target_link_libraries(lanecrypt_core PUBLIC PkgConfig::gcrypt)
 
