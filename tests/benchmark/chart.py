@@ -7,7 +7,7 @@ from markdown import ratio
 
 SERIES = [("parallel modes", PARALLEL, "#0b5cad"), ("CBC encryption of one message", [CHAINED], "#8c8c8c")]
 LOSS = "#c0392b"
-LEVEL, DOUBLING, BAR = 170, 95, 16  # in pixels
+LEVEL, DOUBLING, LONGEST_LOSS, BAR = 170, 95, 60, 16  # in pixels
 
 
 def text(x: float, y: float, words: str, style: str = "") -> str:
@@ -29,7 +29,7 @@ def chart(results: Results) -> str:
         for _, operations, colour in SERIES:
             ours, peer = results.closest(cipher, operations)
             lead = round(ours.rate / peer.rate, 2)
-            length = DOUBLING * math.log2(lead)
+            length = max(DOUBLING * math.log2(ours.rate / peer.rate), -LONGEST_LOSS)
             shapes.append(bar(LEVEL + min(length, 0), y, abs(length), colour if lead >= 1 else LOSS))
             label = f"{ratio(lead)} {peer.contender}, {ours.rate:,.0f} MB/s"
             shapes.append(text(LEVEL + max(length, 0) + 8, y + 12, label))

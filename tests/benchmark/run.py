@@ -18,6 +18,7 @@ from pathlib import Path
 
 import age_files
 import cms
+import library
 import openpgp
 import passphrases
 import trees
@@ -71,6 +72,7 @@ PARTS: dict[str, Callable[[Run], dict[str, str]]] = {
     "cms": lambda run: {"cms": cms.rows(run.bench)},
     "passphrases": lambda run: {"passphrases": passphrases.rows(run.bench)},
     "values": lambda run: values.tables(run.bench),
+    "library": lambda run: {"library": library.rows(run.bench, run.build)},
     "copies": lambda run: {"copies": run.bench.copies()},
     "lanes": lambda run: {"lanes": trees.lanes(run.bench)},
     "trees": lambda run: {"trees": trees.small_files(run.bench)},
@@ -95,7 +97,7 @@ def run_part(run: Run, part: str) -> bool:
         print(*tables.values(), sep="\n\n", end="\n\n", flush=True)
         if run.options.update_docs:
             update_page(run.options.page, tables)
-    except (OSError, LookupError, RuntimeError, ValueError, subprocess.SubprocessError):
+    except (ImportError, OSError, LookupError, RuntimeError, ValueError, subprocess.SubprocessError):
         traceback.print_exc()
         return False
     print(f"{part} took {time.monotonic() - start:.0f} s", file=sys.stderr)
@@ -105,7 +107,7 @@ def run_part(run: Run, part: str) -> bool:
 def make(build: Path) -> None:
     subprocess.run([ROOT / "packaging" / "install-deps.sh", "--benchmark"], stdout=sys.stderr, check=True)
     command = [ROOT / "packaging" / "build.sh", ROOT, build, "-DLANECRYPT_BENCHMARK=ON"]
-    environment = {**os.environ, "TARGETS": "lanecrypt_program peer-benchmark"}
+    environment = {**os.environ, "TARGETS": "lanecrypt lanecrypt_program peer-benchmark"}
     subprocess.run([str(word) for word in command], env=environment, stdout=sys.stderr, check=True)
 
 
