@@ -12,7 +12,8 @@ echo "skipped, as they need libcrypto or libgcrypt: $in_libraries, gcm, the MACs
 find core/ciphers -name '*.cpp' | grep -Ev "/($(echo "$in_libraries" | tr ' ' '|'))/" | sort >"$work/sources"
 cut -d / -f 3 "$work/sources" | uniq | sed 's/.*/LANECRYPT_CIPHER_FOLDER(&)/' >"$work/cipher_folders.inc"
 {
-    find core/engine core/modes -name '*.cpp' ! -name mac.cpp ! -name aead.cpp ! -name lane_streams.cpp
+    ls core/engine/*.cpp
+    printf 'core/modes/%s.cpp\n' block_modes counter feedback message_cipher mode mode_spec padding stealing
     ls core/base/*.cpp core/os/cpu.cpp core/keys/lanes/kernels.cpp core/measure/kernel_check.cpp \
         core/measure/selftest.cpp tests/evidence/portable_answers.cpp tests/evidence/stand_in/sodium.cpp
 } >>"$work/sources"

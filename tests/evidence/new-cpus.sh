@@ -1,12 +1,13 @@
 #!/bin/sh
 # usage: tests/evidence/new-cpus.sh [BUILD]
-# Runs the unit tests of the kernels that need AVX-512, VAES or GFNI under Bochs as a Tiger Lake, with boot.asm for
+# Runs the unit tests of the kernels that need AVX-512, VAES or SHA under Bochs as a Tiger Lake, with boot.asm for
 # a system.
 # shellcheck source=tests/evidence/common.sh
 . "$(dirname "$0")/common.sh"
 need bochs nasm
 make_targets "$build" unit-tests
 cd "$work"
+echo 'skipped: the kernels that need GFNI, which Bochs 2.7 gets wrong; only a real CPU tests those'
 
 for name in assembly kernels known_answers transpose; do
     set -- "$@" "$build/tests/CMakeFiles/unit-tests.dir/unit/${name}_test.cpp.o"

@@ -8,9 +8,11 @@
 namespace lanecrypt::test {
 
 // The emulator of tests/evidence/new-cpus.sh is slow, so it takes only the kernels that many CPUs can't run.
+// It gets GFNI's affine instructions wrong, so it can't judge those that need them.
 inline bool is_wanted(const Kernel& kernel) {
     return std::getenv("ONLY_NEW_KERNELS") == nullptr ||
-           !includes(Features::mmx | Features::sse2 | Features::aes | Features::avx2, kernel.needs);
+           (!includes(Features::mmx | Features::sse2 | Features::aes | Features::avx2, kernel.needs) &&
+            !includes(kernel.needs, Features::gfni));
 }
 
 // Visits every kernel that this CPU runs, and names the others.

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::array kernels{
 #if LANECRYPT_ASM
-    word_planes::kernel<Planes>("cast5-vbmi", 3000, lanecrypt_cast5_vbmi, lanecrypt_cast5_vbmi),
+    word_planes::kernel<Planes>("cast5-vbmi", 3000, lanecrypt_cast5_vbmi, lanecrypt_cast5_vbmi, Features::gfni),
     two_pass_kernel<TwoPasses>("cast5-avx2", 8, 2800, lanecrypt_cast5_avx2, lanecrypt_cast5_avx2),
 #endif
     portable_kernel<Portable, 8>("cast5-portable-x8", Timing::variable, 500),

@@ -59,9 +59,10 @@ struct Rotation {
 
 // The key schedules read at secret addresses, so the timing is variable.
 template <typename Context>
-constexpr Kernel kernel(std::string_view name, std::size_t cost, BatchFunction* encrypt, BatchFunction* decrypt) {
+constexpr Kernel kernel(std::string_view name, std::size_t cost, BatchFunction* encrypt, BatchFunction* decrypt,
+                        Features also = Features::none) {
     return {.name = name,
-            .needs = Features::avx512 | Features::vbmi | Features::gfni,
+            .needs = Features::avx512 | Features::vbmi | also,
             .lanes = 64,
             .sets = 2,
             .timing = Timing::variable,

@@ -9,7 +9,8 @@ namespace {
 
 constexpr std::array kernels{
 #if LANECRYPT_ASM
-    word_planes::kernel<Planes>("twofish-vbmi", 4000, lanecrypt_twofish_enc_vbmi, lanecrypt_twofish_dec_vbmi),
+    word_planes::kernel<Planes>("twofish-vbmi", 4000, lanecrypt_twofish_enc_vbmi, lanecrypt_twofish_dec_vbmi,
+                                Features::gfni),
     two_pass_kernel<TwoPasses>("twofish-avx2", 16, 2600, lanecrypt_twofish_enc_avx2, lanecrypt_twofish_dec_avx2),
 #endif
     portable_kernel<Portable, 2>("twofish-portable-x2", Timing::variable, 360),
