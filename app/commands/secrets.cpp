@@ -142,7 +142,7 @@ private:
         std::string_view text = text_of(saved.view());
         const char line_end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
         std::size_t count = 0;
-        for (std::size_t number = 1; !text.empty(); ++number) {
+        for (std::uint32_t number = 1; !text.empty(); ++number) {
             std::string_view line = text.substr(0, text.find(line_end));
             text.remove_prefix(std::min(text.size(), line.size() + 1));
             line.remove_suffix(line.ends_with('\r') ? 1 : 0);
@@ -151,7 +151,7 @@ private:
                             "save the list as UTF-8 text");
             }
             if (!line.empty() && ++count <= most_in_a_list) {
-                keys_.add(Keyring::Kind::passphrase, bytes_of(line), concat(path, ":", number));
+                keys_.add_line(bytes_of(line), path, number);
             }
         }
         if (count == 0 || count > most_in_a_list) {
@@ -165,11 +165,12 @@ private:
         const bool is_one = !options_.has_many() && !options_.files.empty() && options_.files[0] != "-";
         const bool retries = use_ != SecretUse::seal && !options_.has_many() && !options_.skip_existing &&
                              values::layout_of(given_) == nullptr;
-        keys_.ask_with(Keyring::Ask([file = is_one ? options_.files[0] : "", side = given_.side,
-                                     twice = use_ == SecretUse::seal](std::string_view key) {
-                           return ask_passphrase(key.empty() ? file : concat("the key in ", key), side, twice);
-                       }),
-                       retries ? 2 : 0);
+        keys_.ask_with(
+            [file = is_one ? options_.files[0] : "", side = given_.side,
+             twice = use_ == SecretUse::seal](std::string_view key) {
+                return ask_passphrase(key.empty() ? file : concat("the key in ", key), side, twice);
+            },
+            retries ? 2 : 0);
     }
 
     [[nodiscard]] ByteView value_of(const Setting& variable) const {

@@ -8,16 +8,15 @@ namespace lanecrypt {
 
 void Keyring::add(Kind kind, ByteView secret, std::string origin, ByteView saved) {
     const std::scoped_lock lock(mutex_);
-    const std::size_t colon = origin.rfind(':');
-    const auto line = colon == std::string::npos ? std::nullopt : parse_number(origin.substr(colon + 1));
-    if (kind == Kind::passphrase && line && holds(kind)) {
-        add_line(secret, origin.substr(0, colon), static_cast<std::uint32_t>(*line));
-    } else {
-        entries_.push_back({kind, Secret(secret), std::move(origin), Secret(saved)});
-    }
+    entries_.push_back({kind, Secret(secret), std::move(origin), Secret(saved)});
 }
 
 void Keyring::add_line(ByteView passphrase, std::string_view file, std::uint32_t number) {
+    const std::scoped_lock lock(mutex_);
+    if (!holds(Kind::passphrase)) {
+        add(Kind::passphrase, passphrase, concat(file, ":", number));
+        return;
+    }
     if (passphrase.size() > unused_page_.size()) {
         unused_page_ = line_pages_.emplace_back(std::max(passphrase.size(), 64 * kibibyte)).bytes();
     }

@@ -38,13 +38,11 @@ public:
     Keyring() = default;
     Keyring(Kind kind, ByteView secret) { add(kind, secret); }
 
-    // Further passphrases whose origin is a line, as in "known.txt:3", are packed tight and get no Entry.
     void add(Kind kind, ByteView secret, std::string origin = {}, ByteView saved = {});
+    // A passphrase from a list. Only a run's first gets an Entry, and the rest are packed tight.
+    void add_line(ByteView passphrase, std::string_view file, std::uint32_t number);
     // `ask` runs only when a passphrase is needed: a file that is refused costs no prompt.
     void ask_with(Ask ask, unsigned retries = 0);
-    void ask_with(const std::function<Secret()>& ask, unsigned retries = 0) {
-        ask_with([ask](std::string_view /*name*/) { return ask(); }, retries);
-    }
     // After a wrong passphrase: whether another has been typed, which passphrase() then gives.
     bool ask_again(std::string_view name = {});
 
@@ -92,8 +90,6 @@ private:
         std::uint32_t size;
         std::uint32_t number;
     };
-
-    void add_line(ByteView passphrase, std::string_view file, std::uint32_t number);
 
     Ask ask_;
     unsigned retries_ = 0;

@@ -134,11 +134,19 @@ private:
         return batch_.size() >= round_.batch && flush();
     }
 
+    void note(const Reading& reading) const {
+        job_.keys.fitted(Kind::passphrase).note(reading.index);
+        job_.found.secret = job_.keys.origin(Kind::passphrase, reading.index);
+        if (!reading.how.empty()) {
+            job_.notes.tell("the passphrase fits " + reading.how);
+        }
+    }
+
     bool flush() {
         const std::vector<Reading> batch = std::exchange(batch_, {});
         const auto found = batch.empty() ? std::nullopt : round_.fits(batch);
         if (found) {
-            note_reading(job_, batch.at(*found));
+            note(batch.at(*found));
         } else {
             meter_.advance(round_, static_cast<double>(batch.size()) / readings_);
         }
@@ -209,14 +217,6 @@ double bits_to_choose(Keyring& keys, Keyring::Kind kind) {
     return typed ? 0 : std::log2(static_cast<double>(std::max<std::size_t>(keys.count(kind), 1)));
 }
 
-void note_reading(const Job& job, const Reading& reading) {
-    job.keys.fitted(Kind::passphrase).note(reading.index);
-    job.found.secret = job.keys.origin(Kind::passphrase, reading.index);
-    if (!reading.how.empty()) {
-        job.notes.tell("the passphrase fits " + reading.how);
-    }
-}
-
 void check_read_alike(Keyring& keys, std::string_view tool, Habits habits) {
     for (const Keyring::Entry* const entry : keys.all(Kind::passphrase)) {
         const ByteView saved = entry->saved.view();
@@ -230,19 +230,6 @@ void check_read_alike(Keyring& keys, std::string_view tool, Habits habits) {
                           too_long ? "use a shorter one" : "save it as UTF-8 with LF line ends and no byte-order mark");
         }
     }
-}
-
-std::vector<Reading> readings_of(Keyring& keys, std::string_view user, Habits habits) {
-    keys.passphrase(user);
-    return readings_at(keys, keys.all(Kind::passphrase).size() - 1, habits);
-}
-
-bool try_readings(const Job& job, std::string_view user, Habits habits, const Opens& opens) {
-    return try_passphrases(job, {.user = user, .habits = habits, .may_ask_again = false}, opens);
-}
-
-bool try_passphrases(const Job& job, std::string_view user, Habits habits, const Opens& opens) {
-    return try_passphrases(job, {user, habits}, opens);
 }
 
 } // namespace lanecrypt

@@ -49,15 +49,7 @@ bool try_keys(const Job& job, std::string_view user, const Opens& opens);
 // The more secrets are tried, the likelier one fits by luck. A weak check must show this many more bits of evidence.
 double bits_to_choose(Keyring& keys, Keyring::Kind kind = Keyring::Kind::passphrase);
 
-// For a reading that is chosen after all have been tried. It also says how it was read, unless that was the plain way.
-void note_reading(const Job& job, const Reading& reading);
-
 // For a writer: a usage error if `tool`, given the same passphrase file, would take other bytes from it.
 void check_read_alike(Keyring& keys, std::string_view tool, Habits habits);
-
-// Of the latest passphrase alone.
-std::vector<Reading> readings_of(Keyring& keys, std::string_view user, Habits habits);
-bool try_readings(const Job& job, std::string_view user, Habits habits, const Opens& opens);
-bool try_passphrases(const Job& job, std::string_view user, Habits habits, const Opens& opens);
 
 } // namespace lanecrypt
