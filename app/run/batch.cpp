@@ -66,10 +66,28 @@ void Batch::screen(Input& input) const {
 
 std::unique_ptr<FileTask> Batch::open(std::size_t index) {
     auto task = std::make_unique<FileTask>(operation_, options_, index, inputs_.files[index], threads_);
+    task->job.upcoming = std::bind_front(&Batch::upcoming, this);
     if (outputs_) {
         outputs_->aim(*task);
     }
     return task;
+}
+
+// A file that can't be read now fails in its own turn.
+std::vector<Bytes> Batch::upcoming(std::size_t count) {
+    const std::size_t first = std::max<std::size_t>(shown_, next_);
+    shown_ = first + count;
+    std::vector<Bytes> starts;
+    for (std::size_t turn = first; turn < std::min(first + count, order_.size()); ++turn) {
+        if (const Input& input = inputs_.files[order_[turn]]; input.is_due() && input.is_regular && input.path != "-") {
+            failure_of([&] {
+                Bytes start(Job::upcoming_size);
+                start.resize(InputFile(open_input(input)).read_some(start));
+                starts.push_back(std::move(start));
+            });
+        }
+    }
+    return starts;
 }
 
 void Batch::record(std::size_t index, const Outcome& outcome) {

@@ -25,6 +25,7 @@ public:
 private:
     void screen(Input& input) const;
     std::unique_ptr<FileTask> open(std::size_t index);
+    std::vector<Bytes> upcoming(std::size_t count);
     // The next file that needs work, or null.
     std::unique_ptr<FileTask> take();
     void finish(std::unique_ptr<FileTask> task, std::exception_ptr failure);
@@ -43,6 +44,7 @@ private:
     Inputs inputs_;
     std::vector<std::size_t> order_;
     std::atomic<std::size_t> next_ = 0;
+    std::atomic<std::size_t> shown_ = 0; // the first turn that upcoming() hasn't given
     std::atomic<bool> lack_shown_ = false;
     const Work* work_ = nullptr;
     std::optional<Ledger> ledger_;

@@ -67,7 +67,7 @@ Attempt attempted(const Job& job, const std::function<void(const Job&, Attempt&)
     const auto run = [&](bool accepting) {
         Attempt attempt;
         ThreadBudget alone(1);
-        Job own{job.keys, alone, job.cap, job.notes, job.policy, job.side, job.name, job.read};
+        Job own{job.keys, alone, job.cap, job.notes, job.policy, job.side, job.name, job.read, job.upcoming};
         own.policy.accepting = accepting;
         own.policy.salvaging = own.policy.excusing_noise = false;
         own.notes.warn = [&](const Phrase& text) {
@@ -123,6 +123,24 @@ std::size_t each_alone(std::span<Message> messages, Arena& arena, const Job& job
         }
     }
     return taken;
+}
+
+std::size_t open_each(std::span<Message> messages, Arena& arena, Decryption& decryption, const Format* format,
+                      const Job& job) {
+    std::atomic<const Message*> shown = messages.data();
+    return each_alone(messages, arena, job, [&](const Message& message) {
+        Job own = job;
+        own.upcoming = [&](std::size_t count) {
+            std::vector<Bytes> starts;
+            const Message* next = std::max(shown.load(), &message + 1);
+            for (; starts.size() < count && next != std::to_address(messages.end()); ++next) {
+                append(starts.emplace_back(), next->bytes.first(std::min(next->bytes.size(), Job::upcoming_size)));
+            }
+            shown = next;
+            return starts;
+        };
+        return opened(message, decryption, format, own);
+    });
 }
 
 // A search costs far more than a message, and a short one can't prove what is found for it. So what one message has
@@ -252,8 +270,7 @@ private:
         known.many = own_many ? own_many(job_) : Many{};
         if (!known.many.run) {
             known.many.run = [this, &decryption, format = origin.format](std::span<Message> messages, Arena& arena) {
-                return each_alone(messages, arena, job_,
-                                  [&](const Message& message) { return opened(message, decryption, format, job_); });
+                return open_each(messages, arena, decryption, format, job_);
             };
         }
         if (try_known(known, round, at + 1, is_proved) == 0 && !is_proved) {

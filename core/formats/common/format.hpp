@@ -62,6 +62,8 @@ struct Policy {
 
 // The work on one file.
 struct Job {
+    static constexpr std::size_t upcoming_size = 32;
+
     Keyring& keys;
     ThreadBudget& threads;
     Cap cap{};
@@ -70,6 +72,8 @@ struct Job {
     Side side = Side::main;
     std::string name{};       // of the file, for prompts
     Findings* read = nullptr; // for a writer that takes what a reader gives: what that one has found
+    // For a reader that gains by working ahead: the first bytes of up to so many later inputs, each shown only once.
+    std::function<std::vector<Bytes>(std::size_t count)> upcoming{};
     mutable Findings found{};
 
     // For a result that looks wrong but may be right: an error, unless the policy makes it a warning.

@@ -18,6 +18,7 @@ struct Slice {
     std::size_t first;
     std::size_t count;
     const Demand* demand;
+    std::size_t room; // for inputs in the lanes
 };
 
 std::vector<Slice> slices_of(std::size_t inputs, std::span<const Demand> demands, bool first_alone, Cap cap) {
@@ -27,7 +28,7 @@ std::vector<Slice> slices_of(std::size_t inputs, std::span<const Demand> demands
         const std::size_t width = kdf.count > 1 ? HashLanes(*kdf.digest, cap).width() : 1;
         const std::size_t step = kdf.family == Kdf::Family::pbkdf2 ? width / std::gcd(width, parts_of(demand)) : width;
         for (std::size_t first = 0; first < inputs; first += slices.back().count) {
-            slices.push_back({first, first == 0 && first_alone ? 1 : std::min(step, inputs - first), &demand});
+            slices.push_back({first, first == 0 && first_alone ? 1 : std::min(step, inputs - first), &demand, step});
         }
     }
     std::ranges::sort(slices, {}, [](const Slice& slice) { return std::pair(slice.first, slice.demand); });
@@ -47,7 +48,10 @@ Outcome work_on(const Slice& slice, const Subject& subject, std::span<const Read
         inputs.push_back({passphrases.back().view(), subject.salts[at % salts]});
     }
     const auto [kdf, size] = *slice.demand;
-    const Secret derived = kdf->derive_many(inputs, size, 0, subject.job.cap);
+    const bool has_spare_lanes = slice.first == 0 && slice.count == 1 && slice.room > 1;
+    const Secret derived = has_spare_lanes
+                               ? subject.foresight.derive(*kdf, inputs.front(), size, slice.room, subject.job)
+                               : kdf->derive_many(inputs, size, 0, subject.job.cap);
     Outcome outcome;
     for (std::size_t i = 0; i < slice.count; ++i) {
         const std::size_t at = slice.first + i;

@@ -1,6 +1,7 @@
 // The ways in which passphrases and a file's salt may have reached the KDF, and the keys that they give.
 #pragma once
 
+#include "formats/openssl/foresight.hpp"
 #include "formats/openssl/settings.hpp"
 
 namespace lanecrypt::openssl {
@@ -11,6 +12,7 @@ struct Subject {
     std::vector<Bytes> salts; // its own, and any other that openssl may have made of the one given
     ByteView buffered;        // as Sample::peek gives it
     const Job& job;
+    Foresight& foresight;
 };
 
 struct Attempt {

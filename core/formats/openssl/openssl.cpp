@@ -118,7 +118,8 @@ Decrypter decrypter_by_key(const Settings& settings, Keyring& keys) {
 class PassphraseDecrypter {
 public:
     explicit PassphraseDecrypter(const Settings& settings)
-        : salting_(Salting::of(settings)), stated_(Stated::of(settings)), range_(ByteRange::of(settings)) {
+        : salting_(Salting::of(settings)), stated_(Stated::of(settings)), range_(ByteRange::of(settings)),
+          charset_(settings.text(setting::charset).value_or("")) {
         if (stated_.choice.cipher) {
             recipe_ = stated_.with_defaults();
             range_.check(recipe_->scheme);
@@ -135,7 +136,7 @@ public:
             salts.push_back(*other);
         }
         read_up_to_damage(input, job, [&](Reader& ciphertext) {
-            const Subject file{stated_, salts, Sample::peek(ciphertext), job};
+            const Subject file{stated_, salts, Sample::peek(ciphertext), job, *foresight_};
             if (finder_) {
                 decrypt_as_found(finder_->find(file), ciphertext, output, job);
             } else {
@@ -147,10 +148,11 @@ public:
 private:
     void decrypt_as_stated(const Secret& derived, Reader& input, Sink& output, const Job& job) const {
         decrypt_judged(recipe_->keying(derived.view(), stated_.iv), input, output, job, range_,
-                       {"a wrong passphrase, cipher or KDF",
-                        {"check the passphrase, or leave out ", Brief{setting::cipher}, " and ", setting::kdf,
-                         " to search for the settings"},
-                        stated_.choice.padding.has_value()});
+                       {.cause = "a wrong passphrase, cipher or KDF",
+                        .fix = {"check the passphrase, or leave out ", Brief{setting::cipher}, " and ", setting::kdf,
+                                " to search for the settings"},
+                        .padding_stated = stated_.choice.padding.has_value(),
+                        .charset = charset_});
     }
 
     void decrypt_as_found(const Fit& fit, Reader& input, Sink& output, const Job& job) const {
@@ -166,7 +168,9 @@ private:
     Salting salting_;
     Stated stated_;
     ByteRange range_;
+    std::string charset_;
     std::optional<Recipe> recipe_;
+    std::shared_ptr<Foresight> foresight_ = std::make_shared<Foresight>();
     std::shared_ptr<const Finder> finder_; // unless both cipher and KDF are stated
 };
 
