@@ -189,8 +189,10 @@ private:
     }
 
     [[nodiscard]] const KeyWrap* wrap_that_fits(const Attempt& attempt) const {
-        // Unwrapping takes six passes over all of it, so a long list is tried only on what may be a key.
-        const std::size_t longest = passphrases_ > short_list ? 128 : KeyWrap::longest_whole;
+        // Unwrapping takes six slow passes, so only the likeliest attempts get more data than a key would be.
+        const bool is_likely = passphrases_ <= short_list && attempt.reading->as_saved &&
+                               (subject_.stated.kdf || is_a_default(*attempt.kdf));
+        const std::size_t longest = is_likely ? KeyWrap::longest_whole : 128;
         if (job_.cap.constant_time || (subject_.stated.wrap == nullptr && subject_.buffered.size() > longest)) {
             return nullptr;
         }
