@@ -124,12 +124,10 @@ class Trials:
                 stored.write_bytes(b"ENC(%s)" % base64.b64encode(data) if "jasypt" in write else data)
             said = self.run(folder, key, "decrypt", *read, *(f"{name}.enc" for name in names))
             outputs = [path.read_bytes() if path.exists() else None for path in (Path(folder, n) for n in names)]
-        doubted = set(re.findall(r"warning: (f\d+)\.enc: ", said))
         counts = Counter(files=len(names), leads=len(set(re.findall(r"(f\d+)\.enc: still possible", said))))
         for name, plain, output in zip(names, plains, outputs):
             counts["refused"] += output is None
-            counts["doubted"] += output is not None and name in doubted
-            counts["wrong"] += output not in (None, plain) and name not in doubted
+            counts["wrong"] += output not in (None, plain)
         if not {"-c", "--format"} & set(read):
             self.wrongly_opened += counts["wrong"]
         return counts
@@ -183,11 +181,11 @@ def outcomes(trials: Trials, files: int) -> Iterator[str]:
         "the same with `--format jasypt`": lambda: trials.jasypt(files // 2, ("--format", "jasypt"), "wrong"),
         "Jasypt's `ENC(...)`, right passphrase": lambda: trials.jasypt(files // 2, (), "right"),
     }
-    yield row("", "files", "refused", "with a lead listed", "opened with a doubt", "wrong bytes and no doubt")
-    yield row(*["---"] * 6)
+    yield row("", "files", "refused", "with a lead listed", "opened to wrong bytes")
+    yield row(*["---"] * 5)
     for name, run in runs.items():
         counts = run()
-        yield row(name, *(counts[column] for column in ("files", "refused", "leads", "doubted", "wrong")))
+        yield row(name, *(counts[column] for column in ("files", "refused", "leads", "wrong")))
 
 
 def main() -> None:
