@@ -152,6 +152,12 @@ private:
             }
             if (!line.empty() && ++count <= most_in_a_list) {
                 keys_.add_line(bytes_of(line), path, number);
+                // An editor doesn't show them, so they may or may not be meant.
+                std::string_view bare = line.substr(0, line.find_last_not_of(" \t") + 1);
+                bare.remove_prefix(std::min(bare.size(), bare.find_first_not_of(" \t")));
+                if (!bare.empty() && bare != line) {
+                    keys_.add_line(bytes_of(bare), path, number);
+                }
             }
         }
         if (count == 0 || count > most_in_a_list) {

@@ -60,6 +60,7 @@ SAVED = {
     "cr": b"unused\r\rZo\xc3\xab",
     "byte-order mark": b"\xef\xbb\xbfunused\n\nZo\xc3\xab\n\n\n",
     "utf-16": "unused\r\n\r\nZo\u00eb\r\n".encode("utf-16"),
+    "blanks": b"unused \n \n Zo\xc3\xab \t\n",
     "latin-1": b"unused\n\nZo\xeb\n",
     "decomposed": "unused\n\nZoe\u0308\n".encode(),
 }
