@@ -125,7 +125,7 @@ class Trials:
             said = self.run(folder, key, "decrypt", *read, *(f"{name}.enc" for name in names))
             outputs = [path.read_bytes() if path.exists() else None for path in (Path(folder, n) for n in names)]
         counts = Counter(files=len(names), leads=len(set(re.findall(r"(f\d+)\.enc: still possible", said))))
-        for name, plain, output in zip(names, plains, outputs):
+        for plain, output in zip(plains, outputs):
             counts["refused"] += output is None
             counts["wrong"] += output not in (None, plain)
         if not {"-c", "--format"} & set(read):

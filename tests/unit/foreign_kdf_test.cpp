@@ -81,7 +81,9 @@ TEST_CASE("EVP_BytesToKey gives what openssl enc -P prints") {
 TEST_CASE("EVP_BytesToKey with a count gives what libcrypto's does") {
     check_many(Kdf::parse("evp-md5:7"), Inputs(30), 32, 16, [](const KdfInput& input) {
         Bytes both(48);
-        REQUIRE(EVP_BytesToKey(EVP_aes_256_cbc(), EVP_md5(), input.salt.data(), input.passphrase.data(),
+        const Byte* const text =
+            input.passphrase.empty() ? both.data() : input.passphrase.data(); // null derives nothing
+        REQUIRE(EVP_BytesToKey(EVP_aes_256_cbc(), EVP_md5(), input.salt.data(), text,
                                static_cast<int>(input.passphrase.size()), 7, both.data(), &both[32]) == 32);
         return encode_hex(both);
     });
