@@ -1,6 +1,7 @@
-// "CIPHER MODE PADDING". What is accepted must survive being printed and parsed again, and must work.
+// "CIPHER MODE PADDING", or a KDF. What is accepted must survive being printed and parsed again, and must work.
 #include "base/text.hpp"
 #include "engine/registry.hpp"
+#include "keys/kdf.hpp"
 #include "modes/message_cipher.hpp"
 #include "support/fuzz.hpp"
 
@@ -25,6 +26,13 @@ std::optional<Scheme> scheme_from(std::string_view line) {
     return scheme;
 }
 
+void check_as_kdf(std::string_view line) {
+    std::optional<Kdf> kdf;
+    const auto failure = failure_of([&] { kdf = Kdf::parse(line, 1000); });
+    require(failure.value_or(Failure::usage) == Failure::usage, "a bad KDF is a usage error");
+    require(!kdf || Kdf::parse(kdf->name()) == *kdf, "a printed name means the same KDF");
+}
+
 bool same(const std::optional<Scheme>& a, const std::optional<Scheme>& b) {
     return a && b ? a->cipher == b->cipher && a->mode == b->mode && a->padding == b->padding : !a && !b;
 }
@@ -42,6 +50,7 @@ Bytes crypt(const Scheme& scheme, Direction direction, ByteView in) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string_view line = text_of({data, size});
+    check_as_kdf(line);
     const auto scheme = scheme_from(line);
     require(same(scheme, scheme_from(lower_case(line))), "letter case doesn't matter");
     if (!scheme) {
