@@ -83,24 +83,41 @@ bool starts_unlike_rest(const Guess& guess) {
                                           0.6 * bits_saved(rest) / static_cast<double>(rest.size()));
 }
 
+bool differs_only_in_iv(const Guess& one, const Guess& other) {
+    return outlives_iv(one) && one.scheme.name() == other.scheme.name() && one.key.data() == other.key.data();
+}
+
+// A wrong IV makes noise of the first block, and leaves the rest alone.
+bool starts_well(const Guess& guess) {
+    const ByteView start = ByteView(guess.plaintext).first(std::min(guess.plaintext.size(), 4 * guess.iv_size));
+    const ByteView block = start.first(std::min(start.size(), guess.iv_size));
+    const std::string after_words = "    " + std::string(text_of(start)); // so that it can't start inside a character
+    return has_file_signature(guess.plaintext) || is_readable_text(bytes_of(after_words)) ||
+           bits_saved(block) > static_cast<double>(guess.iv_size) + 2;
+}
+
+// What a stored IV and a fixed one give differs only by the first block, so the evidence in the rest can't choose.
 const Guess& choose(const std::vector<Guess>& guesses) {
     const Guess& best = guesses.front();
     const auto stored = std::ranges::find_if(guesses, [&](const Guess& other) {
-        return other.iv_kind == IvKind::stored && other.scheme.name() == best.scheme.name() &&
-               other.key.data() == best.key.data();
+        return differs_only_in_iv(best, other) && other.iv_kind == IvKind::stored;
     });
-    const ByteView start = ByteView(best.plaintext).first(std::min(best.plaintext.size(), 4 * best.iv_size));
-    const bool spoils_text =
-        outlives_iv(best) && stored != guesses.end() && starts_unlike_rest(best) && !is_readable_text(start);
-    return spoils_text ? *stored : best;
+    if (stored == guesses.end()) {
+        return best;
+    }
+    const auto fixed = std::ranges::find_if(guesses, [&](const Guess& other) {
+        return differs_only_in_iv(best, other) && other.iv_kind != IvKind::stored &&
+               (starts_well(other) || other.bits > stored->bits + (2 * convincing_bits));
+    });
+    return fixed == guesses.end() || has_file_signature(stored->plaintext) ? *stored : *fixed;
 }
 
 // Another guess with other bytes and nearly as much evidence.
 const Guess* rival_of(const Guess& chosen, const std::vector<Guess>& guesses) {
     constexpr double margin = 10;
     const auto rival = std::ranges::find_if(guesses, [&](const Guess& other) {
-        const bool only_iv_differs = other.scheme.name() == chosen.scheme.name() && outlives_iv(other);
-        const bool adds_nothing = only_iv_differs && (chosen.iv_kind == IvKind::stored);
+        const bool adds_nothing =
+            differs_only_in_iv(chosen, other) && (chosen.iv_kind == IvKind::stored || other.iv_kind == IvKind::stored);
         return other.bits + other.cost + margin > chosen.bits + chosen.cost && other.plaintext != chosen.plaintext &&
                !adds_nothing;
     });

@@ -91,3 +91,29 @@ def test_a_wrong_key_finds_nothing(seed):
     ecb = Cipher(algorithms.AES(noise(16)), modes.ECB()).encryptor().update(bytes(800))
     for blob in (aes_cbc(prose(40), noise(16), bytes(16)), ecb):
         assert "options" not in inspected(blob, noise(16, seed + 1).hex(), status=1)
+
+
+@pytest.mark.parametrize("iv", [["--iv-prefix"], ["--iv", "00" * 8], ["--iv", "key"]])
+@pytest.mark.parametrize("mode", ["cbc", "cfb8"])
+def test_a_heading_is_not_taken_for_a_stored_iv(mode, iv):
+    numbers = random.Random(1)
+    table = b"id,card,amount\n" + b"".join(b"%d,%d,0.50\n" % (row, numbers.getrandbits(52)) for row in range(200))
+    blob = run("encrypt", "--raw", "-c", "cast5", "-m", mode, *iv, "-K", noise(16).hex(), given=table).stdout
+    assert opened(blob, noise(16).hex()) == table
+
+
+def test_one_of_several_keys_is_found_through_a_pipe():
+    blob = aes_cbc(prose(300), noise(16), bytes(16))
+    keys = [word for seed in (1, 0, 2) for word in ("-k", write(f"key{seed}", noise(16, seed).hex()))]
+    [row] = json.loads(run("inspect", "--json", *keys, given=blob).stdout)
+    assert row["opened_by"] == "key0" and run(*row["command"].split()[1:], given=blob).stdout == prose(300)
+
+
+def test_a_typed_key_is_not_shown():
+    done = run("inspect", "-K", noise(16).hex(), given=aes_cbc(prose(300), noise(16), bytes(16)))
+    assert b"-c aes-128 -m cbc" in done.stdout and noise(16).hex() not in done.stdout.decode() + done.messages
+
+
+def test_a_text_key_with_a_line_end_is_refused():
+    blob = aes_cbc(prose(300), b"sixteen letters!", bytes(16))
+    assert "line end" in inspected(blob, "sixteen letters!\n", status=2)["error"]
