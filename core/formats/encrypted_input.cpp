@@ -83,7 +83,8 @@ EncryptedInput::EncryptedInput(Source& source, const Format* named, std::optiona
     : file_(source) {
     Recognition found = recognition_of(file_, named, likely,
                                        named == nullptr || encoding.value_or(Encoding::base64) == Encoding::base64);
-    if (found.format == nullptr) {
+    const bool is_signed = found.format != nullptr;
+    if (!is_signed) {
         refuse_if_saved_as_text(file_.peek(FileStart::usual_size), named);
         if (named == nullptr) {
             refuse_unrecognised(file_);
@@ -99,6 +100,9 @@ EncryptedInput::EncryptedInput(Source& source, const Format* named, std::optiona
     }
     if (found.encoding == Encoding::base64) {
         values::refuse_column(top_->peek(FileStart::usual_size));
+    }
+    if (is_signed && to_decode_) {
+        values::refuse_second_message(top_->peek(FileStart::usual_size));
     }
     if (in_armor_) {
         reader(); // armour that holds no message is refused now

@@ -32,4 +32,14 @@ void refuse_column(ByteView start) {
     }
 }
 
+void refuse_second_message(ByteView start) {
+    constexpr std::size_t compared = 8;
+    const std::string_view text = text_of(start);
+    const std::size_t next = text.find_first_not_of("\r\n", text.find('\n'));
+    if (next != none && next > compared && text.substr(next).starts_with(text.substr(0, compared))) {
+        throw Refusal(Failure::data, "its second line starts another message",
+                      {"if each line is a value, give ", lines});
+    }
+}
+
 } // namespace lanecrypt::values

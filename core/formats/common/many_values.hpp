@@ -13,5 +13,7 @@ inline constexpr Setting column{"column", "a column"};
 // Whether base64 goes on after its padding, on a new line. The second makes that a data error.
 bool is_column(ByteView start);
 void refuse_column(ByteView start);
+// For a text that starts with a signature: a data error if its second line starts with the same.
+void refuse_second_message(ByteView start);
 
 } // namespace lanecrypt::values
