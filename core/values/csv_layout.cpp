@@ -61,7 +61,7 @@ public:
         edits.reserve(part.size());
         for (Value& value : part) {
             if (shape_.writes_plaintext && value.is_live() &&
-                (holds(value.bytes, '\0') || text_of(value.bytes).starts_with("\xff\xfe"))) {
+                (holds(value.bytes, '\0') || byte_order_mark(value.bytes).utf16 != nullptr)) {
                 doubt_utf16(value, tally);
             }
             if (value.is_live()) {

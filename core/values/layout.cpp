@@ -1,11 +1,13 @@
 #include "values/layout.hpp"
 
+#include "codec/unicode.hpp"
+
 #include <algorithm>
 
 namespace lanecrypt::values {
 namespace {
 
-bool has_mark(ByteView text) { return text_of(text).starts_with("\xff\xfe") || text_of(text).starts_with("\xfe\xff"); }
+bool has_mark(ByteView text) { return byte_order_mark(text).utf16 != nullptr; }
 
 // With no mark, it shows by its characters below U+0100: half of all, or more, and their zeros all on one side.
 bool looks_like_utf16(ByteView text) {
