@@ -97,7 +97,8 @@ public:
             failure = failure ? failure : problem;
         }
         if (!failure) {
-            throw Refusal(Failure::data, {"missing: ", task.path(), old.is_encrypted() ? "" : " (it isn't encrypted)"},
+            throw Refusal(Failure::data,
+                          {"missing: ", task.path(), old.is_encrypted() ? "" : " (in no format that lanecrypt opens)"},
                           {}, Cause::other_output);
         }
         is_matched_[partners[0]] = true;

@@ -101,8 +101,14 @@ public:
         if (result.failure) {
             std::rethrow_exception(result.failure);
         }
-        if (task.found.origin == Input::Origin::named && (file.kind == Kind::plain || file.kind == Kind::random)) {
+        if (task.found.origin != Input::Origin::named) {
+            return;
+        }
+        if (file.kind == Kind::plain || file.kind == Kind::random) {
             refuse_unsigned(file, keys_.holds_key());
+        }
+        if (file.way && !result.tried && examiner_.has_secrets()) {
+            task.job.notes.tell("it takes another kind of secret, so none was tried");
         }
     }
 
@@ -165,7 +171,7 @@ private:
                 value = "unknown";
             }
             if (!value.empty()) {
-                ++totals_.at(at)[name == "standing" && is_plain ? value + ", and plain" : value];
+                ++totals_.at(at)[name == "standing" && is_plain ? "plain" : value];
             }
         }
     }

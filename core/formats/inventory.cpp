@@ -126,7 +126,7 @@ void Description::set(std::string_view name, decltype(Fact::value) value) {
 
 bool Description::may_open_with(Keyring& keys) const {
     const std::string secret = text("secret");
-    const bool has_recipients = fact_in<std::uint64_t>(facts, "recipients") > 0 || !text("key_ids").empty();
+    const bool has_recipients = secret == "identity" || !text("key_ids").empty();
     return way && ((secret == "key" && keys.holds_key()) || (has_recipients && keys.holds(Keyring::Kind::identity)) ||
                    ((secret.empty() || secret == "passphrase") && keys.count(Keyring::Kind::passphrase) > 0));
 }

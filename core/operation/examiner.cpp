@@ -54,6 +54,7 @@ void open(const Operation& operation, Choices choices, Task& task, Source& file,
         about.set("plaintext_size", *attempt.bytes);
     }
     found.choices = result.options.emplace(std::move(choices));
+    found.values = 0; // a report would say that they were changed
     task.job.found = std::move(found);
     task.format = attempt.format;
     task.bytes = attempt.bytes;

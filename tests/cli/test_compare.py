@@ -41,7 +41,7 @@ def test_each_kind_of_difference_is_listed():
         ["differs", "old/changed"],
         ["can't be opened", "new/cut.lnc"],
         ["can't be opened", "new/locked.lnc"],
-        ["missing", "old/lost (it isn't encrypted)"],
+        ["missing", "old/lost (in no format that lanecrypt opens)"],
         ["only in NEW", "new/extra.lnc"],
     ]
     assert [name for name, row in report().items() if row["status"] == "done"] == ["old/same"]

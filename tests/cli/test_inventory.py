@@ -7,6 +7,8 @@ import hashlib
 import json
 import lzma
 import os
+import re
+import shlex
 import shutil
 import zipfile
 import zlib
@@ -17,7 +19,7 @@ from conftest import CHEAP_KDF, KEY, ROOT, noise, refusal, run, write
 from cryptography.fernet import Fernet
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-from foreign import encrypt, facts, needs, peer, prose
+from foreign import PASSPHRASE, encrypt, facts, mcrypt_file, needs, peer, prose
 
 TEXT = prose(3000)
 
@@ -185,3 +187,126 @@ def test_ordinary_files_are_plain():
 )
 def test_the_standing_of_our_own_formats(options, standing):
     assert kind(encrypt(TEXT, *options))[1] == standing
+
+
+def rows_of(report):
+    return {Path(row["input"]).name: row for row in map(json.loads, Path(report).read_text().splitlines())}
+
+
+@pytest.fixture
+def share():
+    """For each name: the format, the standing with a secret, and the plaintext."""
+    os.mkdir("share")
+    write("known.txt", f"\ufeffan older one\r\n\r\n{PASSPHRASE}\r\n")
+    write("key", KEY)
+    openssl, column = ("--format", "openssl", "--kdf", "evp-md5"), b"the first row of it\nand the second row\n"
+    config, jasypt = b"port=1\npassword=DEC(a secret of ours)\n", ("--kdf", "PBEWithMD5AndDES")
+    raw = run("encrypt", "--raw", "-c", "aes-256", "-m", "gcm", "--iv-prefix", "-k", "key", given=TEXT).stdout
+    files = {
+        "a.lnc": (encrypt(TEXT, *CHEAP_KDF), "sealed", "sound", TEXT),
+        "b.enc": (encrypt(TEXT, *openssl, "-c", "des-cbc"), "openssl", "broken", TEXT),
+        "c d.txt": (encrypt(TEXT, *openssl, "-c", "aes-256-cbc", "-a"), "openssl", "legacy", TEXT),
+        "e.nc": (mcrypt_file(TEXT), "mcrypt", "legacy", TEXT),
+        "column": (encrypt(column, *openssl, "-c", "aes-128-cbc", "--lines"), "openssl", "legacy", column),
+        "record": (encrypt(TEXT, "--format", "jasypt", *jasypt, "-a"), "jasypt", "broken", TEXT),
+        "config": (encrypt(config, "--embedded", *jasypt), "jasypt", "broken", b"port=1\npassword=a secret of ours\n"),
+        "blob": (raw, "raw", "sound", TEXT),
+        "vars.yml": ("secret: !vault |\n  " + ANSIBLE, "ansible-vault", "legacy", None),
+        "noise": (noise(2000), "random", "unknown", None),
+        "notes": (TEXT, "plain", "unknown", None),
+    }
+    for name, (data, *_) in files.items():
+        write(f"share/{name}", data)
+    return {name: about for name, (_, *about) in files.items()}
+
+
+SECRETS = ("--passphrases", "known.txt", "-k", "key")
+
+
+def test_an_inventory_with_secrets(share):
+    done = run("inspect", "--recursive", "share", *SECRETS, "--json", "--report", "report")
+    rows, report = {Path(row["file"]).name: row for row in json.loads(done.stdout)}, rows_of("report")
+    assert list(rows) == list(report) == sorted(share)
+    assert PASSPHRASE not in done.stdout.decode() + done.messages + Path("report").read_text()
+    for name, (format, standing, plain) in share.items():
+        row, line = rows[name], report[name]
+        assert (row["format"], row["standing"]) == (line["format"], line["standing"]) == (format, standing), name
+        assert (row.get("authenticated"), row.get("plaintext_size")) == (line["authenticated"], line["bytes"])
+        assert row.get("opened_by") == line.get("secret") == (plain and ("key" if name == "blob" else "known.txt:3"))
+        if plain:
+            words = shlex.split(row["command"])[1:]
+            assert run(*words[: words.index(row["file"]) + 1], "-o", "-").stdout == plain, name
+            secret = SECRETS[2:] if name == "blob" else SECRETS[:2]
+            assert run("decrypt", *secret, *row["options"], row["file"], "-o", "-").stdout == plain, name
+
+
+def test_a_tree_ends_with_totals(share):
+    text = run("inspect", "--recursive", "share", *SECRETS).stdout.decode()
+    parts = [part.split("\n", 1) for part in text.split("\nTotals by ")[1:]]
+    totals = {by: {name: int(count) for name, count in re.findall(r"(\S+) +(\d+)", rows)} for by, rows in parts}
+    assert totals["standing"] == {"sound": 2, "legacy": 4, "broken": 3, "unknown": 1, "plain": 1}
+    assert (totals["format"]["openssl"], totals["format"]["random"], totals["cipher"]["des"]) == (3, 1, 1)
+    assert totals["secret"] == {"known.txt:3": 7, "key": 1}
+    assert text == run("inspect", "--recursive", "share", *SECRETS, "-j", "1").stdout.decode()
+
+
+def test_a_file_that_no_secret_opens_is_still_described(share):
+    only = ("--recursive", "share", "--include", "*.lnc", "--json")
+    [row] = json.loads(run("inspect", *only, "--passphrases", write("other", "one\ntwo\n"), status=4).stdout)
+    assert (row["standing"], row["opened"]) == ("sound", False) and "options" not in row
+    [row] = json.loads(run("inspect", *only, "-k", "key").stdout)
+    assert "opened" not in row and "error" not in row
+
+
+def test_a_walk_says_why_it_passes_over_a_file(share):
+    options = ("--recursive", "share", "--output-dir", "new", "--passphrases", "known.txt", "--new-key-file", "key")
+    assert "--lines" in run("convert", *options, "--report", "report", status=1).messages
+    report = rows_of("report")
+    reasons = {name: row["reason"] for name, row in report.items() if row["status"] == "skipped"}
+    assert [name for name, reason in reasons.items() if "no sign of" in reason] == ["notes"]
+    assert [name for name, reason in reasons.items() if "values" in reason] == ["config", "vars.yml"]
+    assert [name for name, reason in reasons.items() if "random" in reason] == ["blob", "noise", "record"]
+    for name in ("a.lnc", "b.enc", "c d.txt", "e.nc"):
+        row = report[name]
+        assert [row["format"], row["standing"], row["bytes"]] == [*share[name][:2], len(TEXT)]
+        assert row["authenticated"] == facts(Path("share", name).read_bytes())["authenticated"]
+
+
+@pytest.mark.parametrize(
+    "options", [CHEAP_KDF, ("--kdf-memory", "1", "--format", "age"), ("--format", "openpgp"), ("--format", "openssl")]
+)
+def test_every_command_reports_a_file_alike(options):
+    data = encrypt(TEXT, *options, "--report", "written")
+    secret = ("--passphrase-file", write("word", PASSPHRASE))
+    run("decrypt", *secret, "--report", "read", given=data)
+    run("inspect", *secret, "--report", "inspected", given=data)
+    reports = [rows_of(name)["-"] for name in ("written", "read", "inspected")]
+    told = {
+        tuple(row[field] for field in ("format", "cipher", "authenticated", "bytes", "standing")) for row in reports
+    }
+    assert len(told) == 1, told
+
+
+@pytest.mark.parametrize("encoding", ["base64", "hex"])
+def test_a_column_with_no_padding_is_not_taken_for_one_message(encoding):
+    options = ("--format", "openssl", "-c", "aes-128-ctr", "--kdf", "evp-md5")
+    column = encrypt((prose(50).replace(b"\n", b" ") + b"\n") * 2, *options, "--lines", "--encoding", encoding)
+    assert b"=" not in column
+    assert "--lines" in refusal(
+        "decrypt", "--passphrase-file", write("word", PASSPHRASE), *options, given=column, status=1
+    )
+
+
+def test_random_files_are_called_random():
+    os.mkdir("all")
+    for first in range(256):
+        for size in (100, 5000):
+            write(f"all/{first}.{size}", bytes([first]) + noise(size, first))
+    assert {row["format"] for row in json.loads(run("inspect", "--json", "--recursive", "all").stdout)} == {"random"}
+
+
+def test_verify_takes_a_magic():
+    options = ("--raw", "-c", "aes-256", "-m", "gcm", "--iv-prefix", "-K", KEY, "--magic")
+    data = run("encrypt", *options, "cafe", given=TEXT).stdout
+    run("verify", *options, "cafe", given=data)
+    refusal("verify", *options, "f00d", given=data, status=1)

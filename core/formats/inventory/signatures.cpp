@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 
 namespace lanecrypt::inventory {
 namespace {
@@ -81,7 +82,7 @@ constexpr Stranger transit{"vault-transit", "a ciphertext of Vault's transit eng
 constexpr Stranger group_policy{"group-policy", "a Group Policy password, whose key is published", "gpp-decrypt",
                                 "broken"};
 constexpr Stranger laravel{"laravel", "a Laravel value", "", "unknown", &values::lines, true};
-constexpr Stranger sql_server{"sqlserver", "a value of SQL Server's EncryptByPassPhrase", "", "legacy", &values::lines,
+constexpr Stranger sql_server{"sqlserver", "a value of SQL Server's EncryptByPassPhrase", "", "unknown", &values::lines,
                               true};
 constexpr Stranger jasypt{"jasypt", "a Jasypt ENC(...) value", "", "unknown", &values::embedded};
 constexpr Stranger openssl{"openssl", "an openssl or CryptoJS value", "", "unknown", &values::lines};
@@ -182,18 +183,35 @@ bool fits_file(const Signature& signature, Probe& file) {
     return signature.is_value == nullptr && (is_marked(file.text()) || is_marked(file.decoded()));
 }
 
+// What may stand before the mark in the value itself is a line of BEGIN, or the first part of a Rails message.
+bool is_first_in(std::string_view text, std::size_t at, const Signature& signature) {
+    const std::string_view before = text.substr(0, at);
+    return text.starts_with("-----BEGIN ") || before.find_first_not_of("\r\n") == absent ||
+           (signature.is_value == is_rails_message && before.find_first_of(" \t\n,;:\"") == absent);
+}
+
+std::size_t pair_at(std::string_view text, std::size_t at) {
+    return load_le<std::uint16_t>(bytes_of(text).data() + at);
+}
+
+// In one pass, which stops only at the two characters that start some mark.
 Sighted find_value(std::string_view text, bool goes_on) {
-    for (const Signature& signature : signatures) {
-        const std::string_view mark = signature.mark;
-        for (std::size_t at = 0; signature.is_value != nullptr && (at = text.find(mark, at)) != absent; ++at) {
-            const std::string_view before = text.substr(0, at);
-            if (signature.is_value({before, text.substr(at), text.substr(at + mark.size()), goes_on})) {
-                // What may stand before the mark in the value itself is a line of BEGIN, or a first part.
-                const bool is_inside = signature.is_value == is_rails_message;
-                const bool is_first =
-                    text.starts_with("-----BEGIN ") ||
-                    (is_inside ? before.find_first_of(" \t\n,;:\"") : before.find_first_not_of("\r\n")) == absent;
-                return {&signature.stranger, !is_first};
+    static const auto starts_mark = [] {
+        std::bitset<0x10000> pairs;
+        for (const Signature& signature : signatures) {
+            pairs[pair_at(signature.mark, 0)] = pairs[pair_at(signature.mark, 0)] || signature.is_value != nullptr;
+        }
+        return pairs;
+    }();
+    for (std::size_t at = 0; at + 2 <= text.size(); ++at) {
+        if (!starts_mark[pair_at(text, at)]) {
+            continue;
+        }
+        const std::string_view from = text.substr(at);
+        for (const Signature& signature : signatures) {
+            if (signature.is_value != nullptr && signature.mark[0] == from[0] && from.starts_with(signature.mark) &&
+                signature.is_value({text.substr(0, at), from, from.substr(signature.mark.size()), goes_on})) {
+                return {&signature.stranger, !is_first_in(text, at, signature)};
             }
         }
     }
