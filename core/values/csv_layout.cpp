@@ -25,8 +25,8 @@ struct Places {
 
 class CsvLayout final : public Layout {
 public:
-    CsvLayout(Reader& input, Shape shape, const Names& names)
-        : saved_(input), shape_(shape), names_(names),
+    CsvLayout(Reader& input, Shape shape, Names names)
+        : saved_(input), shape_(shape), names_(std::move(names)),
           rows_(
               saved_.reader(), '\n', [this](auto text, auto most) { return csv::whole_rows(text, delimiter_, most); },
               "that is the limit for a row; look for a quote that is never closed") {}
@@ -220,7 +220,7 @@ private:
         while (!rest.empty()) {
             csv::split(written, delimiter_, 0, row);
             if (row.size > longest_line) {
-                const auto line = batch.line + count_of({text_of(batch.text).data(), rest.data()}, '\n');
+                const auto line = batch.line + count_of(text_of({batch.text.data(), bytes_of(rest).data()}), '\n');
                 throw Error(Failure::data, concat("the row on line ", line, " would be over the limit of 1 MiB"),
                             "give its value a file of its own");
             }
@@ -241,7 +241,10 @@ private:
 };
 
 std::vector<std::string> names_given(const Settings* side, const Setting& setting, std::size_t columns) {
-    std::vector<std::string> names = side != nullptr ? side->all(setting) : std::vector<std::string>{};
+    if (side == nullptr) {
+        return {};
+    }
+    std::vector<std::string> names = side->all(setting);
     if (names.size() > 1 && names.size() != columns) {
         throw Refusal(Failure::usage, {Phrase(setting).on(side->side), " is given ", names.size(), " times"},
                       {"give it once, or once for each ", column});

@@ -59,7 +59,7 @@ public:
         if (input.position() == 0) {
             refuse_utf16(batch.text);
         }
-        counted_ = text_of(batch.text).data();
+        counted_ = batch.text.data();
         const std::size_t size =
             scan(scanner_, text_of(batch.text), [&](const Piece& piece) { return cut_piece(piece, batch, tally); });
         line_at(text_of(batch.text).substr(size));
@@ -98,8 +98,8 @@ public:
 private:
     // For places in rising order.
     std::uint64_t line_at(std::string_view place) {
-        line_ += count_of({counted_, place.data()}, '\n');
-        counted_ = place.data();
+        line_ += count_of(text_of({counted_, bytes_of(place).data()}), '\n');
+        counted_ = bytes_of(place).data();
         return line_;
     }
 
@@ -211,7 +211,7 @@ private:
     SavedText saved_;
     syntax::Scanner scanner_;
     std::uint64_t line_ = 1;
-    const char* counted_ = nullptr; // the place in the batch that line_ is of
+    const Byte* counted_ = nullptr; // the place in the batch that line_ is of
 };
 
 // Its examples look like values, but are under no one's passphrase.

@@ -24,7 +24,7 @@ bool holds_values(const Settings& call, std::string_view path, Source& input, bo
 LayoutMaker line_layout(Shape shape, bool zero_ended, const Settings* read);
 LayoutMaker embedded_layout(Shape shape);
 LayoutMaker csv_layout(const Settings& call, const Settings* read, const Settings* written, Shape shape);
-bool holds_marks(std::string_view path, Reader& input, bool reads_plaintext);
+bool holds_marks(std::string_view path, Reader& file, bool reads_plaintext);
 bool holds_columns(const Settings& call, std::string_view path, Reader& input);
 
 } // namespace lanecrypt::values

@@ -332,6 +332,10 @@ def test_a_file_that_fails_in_a_repository_stays_whole(repository):
     write("bad.yml", text)
     assert "bad.yml" in in_place("convert", *TO_NEW, status=1) and Path("bad.yml").read_text() == text
     assert seen(parsed("good.yml"), ENV["NEW"]) == [[{"a": "one"}]]
+    write("bad.yml", f"a: {enc('one')}\n")
+    both = [word for name, secret in ENV.items() for word in ("--passphrase-file", write(name, secret))]
+    in_place("convert", "--embedded", *OPTIONS[3:], *both, "--new-passphrase-env", "NEW")
+    assert seen(parsed("good.yml", "bad.yml"), ENV["NEW"]) == [[{"a": "one"}]] * 2
 
 
 def test_a_repository_with_no_values_is_an_error(repository):
