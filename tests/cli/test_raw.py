@@ -158,6 +158,8 @@ def test_zeros_are_not_cut_off_binary_data_unasked():
     assert "--padding none" in message and "--length" in message
     for fix in (("-p", "none"), ("-p", "zero", "--length", len(records))):
         assert run("decrypt", *CBC, *fix, given=encrypted).stdout == records
+    phps_empty_string = run("encrypt", *CBC, "-p", "none", given=bytes(8)).stdout
+    assert run("decrypt", *CBC, "-p", "zero", given=phps_empty_string).stdout == b""
 
 
 @pytest.mark.parametrize(

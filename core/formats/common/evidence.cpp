@@ -249,7 +249,8 @@ std::optional<Doubt> Evidence::doubt_of_end() const {
     if (auto doubt = doubt_of_padding()) {
         return doubt;
     }
-    if (cut_zeros_ && !looks_random()) {
+    // PHP's mcrypt makes a block of zeros of an empty string.
+    if (cut_zeros_ && !looks_random() && look_ != Look::unseen) {
         return Doubt{"zero bytes were cut off the end as padding, but the result is binary data, which may end in them",
                      {"give ", setting::padding, " none to keep them all",
                       one_of_many_ ? Phrase() : Phrase(", or ", setting::length, " with the plaintext's size")},
