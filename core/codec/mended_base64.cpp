@@ -74,7 +74,7 @@ void MendedBase64::end_stretch(bool ends_text) {
     std::string digits = std::exchange(stretch_, {});
     const std::size_t signs =
         ends_text ? std::min<std::size_t>(2, digits.size() - (digits.find_last_not_of('=') + 1)) : 0;
-    digits.resize(digits.size() - signs);
+    digits.erase(digits.size() - signs);
     const std::string before = digits;
     const auto strays = static_cast<std::size_t>(std::ranges::count_if(digits, is_stray));
     const std::size_t unit = ends_text ? 4 : width_;

@@ -87,8 +87,8 @@ bool Recipient::is_usable() const {
     return wrapping_for(*this, share).has_value();
 }
 
-Identity::Identity(Secret bytes, bool post_quantum) : secret(std::move(bytes)), recipient{Bytes(x25519_size)} {
-    if (post_quantum) {
+Identity::Identity(Secret bytes, bool is_hybrid) : secret(std::move(bytes)), recipient{Bytes(x25519_size)} {
+    if (is_hybrid) {
         hybrid = std::make_unique<HybridKey>(secret.view());
         recipient.key = hybrid->public_key();
     } else {
@@ -96,10 +96,10 @@ Identity::Identity(Secret bytes, bool post_quantum) : secret(std::move(bytes)), 
     }
 }
 
-Identity Identity::random(bool post_quantum) {
+Identity Identity::random(bool is_hybrid) {
     Secret bytes(x25519_size);
     fill_random(bytes.bytes());
-    return Identity(std::move(bytes), post_quantum);
+    return Identity(std::move(bytes), is_hybrid);
 }
 
 std::optional<ScryptCost> check_stanzas(const Header& header) {

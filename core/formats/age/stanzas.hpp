@@ -23,8 +23,8 @@ struct Recipient {
 
 struct Identity {
     // Both kinds have a secret of 32 bytes.
-    explicit Identity(Secret bytes, bool post_quantum = false);
-    static Identity random(bool post_quantum = false);
+    explicit Identity(Secret bytes, bool is_hybrid = false);
+    static Identity random(bool is_hybrid = false);
 
     Secret secret;
     std::unique_ptr<HybridKey> hybrid; // if it is post-quantum
