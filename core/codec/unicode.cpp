@@ -5,21 +5,39 @@
 #include <iconv.h>
 #include <lanecrypt/error.hpp>
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
 namespace lanecrypt {
 namespace {
 
 constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
 
-void* open_converter(const std::string& from, const std::string& to) {
-    // An empty name is the locale's charset, and after a slash come iconv's ways to lose characters.
-    const bool plain = !from.empty() && !to.empty() && (from + to).find('/') == std::string::npos;
-    iconv_t converter = plain ? iconv_open(to.c_str(), from.c_str()) : nullptr;
-    if (!plain || std::bit_cast<std::intptr_t>(converter) == -1) {
-        throw Error(Failure::usage,
-                    concat("this system's iconv can't turn '", printable(from), "' into '", printable(to), "'"),
-                    "'iconv -l' lists the charsets");
-    }
-    return converter;
+// GNU libiconv, which the releases use, knows fewer spellings than glibc's iconv and takes the other byte order.
+struct Spelling {
+    std::string_view letters;
+    const char* name;
+    std::string_view mark = {}; // little-endian
+    const char* big_endian = nullptr;
+};
+
+constexpr std::array<Spelling, 10> spellings{{{"utf8", "UTF-8"},
+                                              {"utf16", "UTF-16LE", "\xff\xfe", "UTF-16BE"},
+                                              {"unicode", "UTF-16LE", "\xff\xfe", "UTF-16BE"},
+                                              {"utf16le", "UTF-16LE"},
+                                              {"utf16be", "UTF-16BE"},
+                                              {"utf32", "UTF-32LE", {"\xff\xfe\0\0", 4}, "UTF-32BE"},
+                                              {"utf32le", "UTF-32LE"},
+                                              {"utf32be", "UTF-32BE"},
+                                              {"ucs2", "UCS-2LE"},
+                                              {"latin1", "ISO-8859-1"}}};
+
+Spelling spelling_of(const std::string& charset) {
+    std::string letters = lower_case(charset);
+    std::erase(letters, '-');
+    const auto* const known = std::ranges::find(spellings, letters, &Spelling::letters);
+    return known != spellings.end() ? *known : Spelling{{}, charset.c_str()};
 }
 
 class PassingOn final : public Filter {
@@ -31,20 +49,47 @@ public:
 
 } // namespace
 
+Recoder::Converter Recoder::open(const std::string& from, const std::string& to) {
+    // An empty name is the locale's charset, and after a slash come iconv's ways to lose characters.
+    const bool plain = !from.empty() && !to.empty() && (from + to).find('/') == std::string::npos;
+    iconv_t converter = plain ? iconv_open(spelling_of(to).name, spelling_of(from).name) : nullptr;
+    if (!plain || std::bit_cast<std::intptr_t>(converter) == -1) {
+        throw Error(Failure::usage,
+                    concat("this system's iconv can't turn '", printable(from), "' into '", printable(to), "'"),
+                    "'iconv -l' lists the charsets");
+    }
+    return {converter, [](void* opened) { iconv_close(static_cast<iconv_t>(opened)); }};
+}
+
 Recoder::Recoder(const std::string& from, const std::string& to)
-    : converter_(open_converter(from, to), [](void* converter) { iconv_close(static_cast<iconv_t>(converter)); }) {}
+    : usual_(open(from, to)), big_endian_(nullptr, nullptr), mark_read_(spelling_of(from).mark),
+      mark_written_(spelling_of(to).mark) {
+    if (!mark_read_.empty()) {
+        big_endian_ = open(spelling_of(from).big_endian, to);
+    }
+}
 
 Recoder::Progress Recoder::recode(ByteView text, Byte* out, bool more) {
-    auto* const converter = static_cast<iconv_t>(converter_.get());
-    char* in = const_cast<char*>(text_of(text).data()); // only read
-    auto* to = reinterpret_cast<char*>(out);
-    std::size_t unread = text.size();
+    std::string_view rest = text_of(text);
+    char* to = reinterpret_cast<char*>(out);
     std::size_t room = most_recoded(text.size());
-    if (!text.empty()) {
-        iconv(converter, &in, &unread, &to, &room);
+    if (current_ == nullptr) {
+        if (rest.empty() || rest.size() < mark_read_.size()) {
+            return {0, 0};
+        }
+        const bool swapped = big_endian_ && std::equal(mark_read_.rbegin(), mark_read_.rend(), rest.begin());
+        current_ = swapped ? big_endian_.get() : usual_.get();
+        rest.remove_prefix(swapped || rest.starts_with(mark_read_) ? mark_read_.size() : 0);
+        to = std::ranges::copy(mark_written_, to).out;
+        room -= mark_written_.size();
+    }
+    char* in = const_cast<char*>(rest.data()); // only read
+    std::size_t unread = rest.size();
+    if (unread > 0) {
+        iconv(static_cast<iconv_t>(current_), &in, &unread, &to, &room);
     }
     if (!more) {
-        iconv(converter, nullptr, nullptr, &to, &room);
+        iconv(static_cast<iconv_t>(std::exchange(current_, nullptr)), nullptr, nullptr, &to, &room);
     }
     return {text.size() - unread, most_recoded(text.size()) - room};
 }

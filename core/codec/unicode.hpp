@@ -8,6 +8,7 @@
 namespace lanecrypt {
 
 // Between two charsets, by iconv's names. For one thread.
+// UTF-16 and UTF-32 with no order in the name are little-endian: they are written with a mark, and read by theirs.
 class Recoder {
 public:
     struct Progress {
@@ -24,7 +25,15 @@ public:
     Progress recode(ByteView text, Byte* out, bool more = false);
 
 private:
-    std::unique_ptr<void, void (*)(void*)> converter_;
+    using Converter = std::unique_ptr<void, void (*)(void*)>;
+
+    static Converter open(const std::string& from, const std::string& to);
+
+    Converter usual_;
+    Converter big_endian_; // if the text may start with a mark
+    std::string_view mark_read_;
+    std::string_view mark_written_;
+    void* current_ = nullptr; // chosen at the start of each text
 };
 
 // Text that can't be recoded is a data error that gives its place.

@@ -58,6 +58,16 @@ def test_utf16_plaintexts_need_their_charset(charset):
     assert opened.decode() == "Zo\xeb\n4111 1111 1111 1111\n"
 
 
+@pytest.mark.parametrize(("charset", "codec"), [("utf-16", "utf-16"), ("Unicode", "utf-16"), ("UTF32", "utf-32")])
+def test_a_charset_with_no_order_is_little_endian_unless_marked(charset, codec):
+    texts = [("\ufeffone", "be"), ("two", "le"), ("\ufeffthree", "le"), ("\ufefffour", "be"), ("five", "le")]
+    values = [value(text.encode(f"{codec}-{order}")) for text, order in texts]
+    opened = run("decrypt", *CBC, "--charset", charset, given="\n".join(values).encode()).stdout
+    assert opened == b"one\ntwo\nthree\nfour\nfive\n"
+    written = run("encrypt", *options_for("ecb"), "--accept-doubtful", "--charset", charset, given=b"one\ntwo").stdout
+    assert written.decode().split() == [value(f"\ufeff{row}".encode(f"{codec}-le"), "ecb") for row in ("one", "two")]
+
+
 def test_an_empty_string_does_not_become_an_empty_row():
     values = [value(b"one"), "", value(b"")]
     assert "line 3: it is an encrypted empty string" in refused(values, *CBC)
