@@ -9,6 +9,8 @@
 #include <cpuid.h>
 #elif defined(__aarch64__) && defined(__linux__)
 #include <sys/auxv.h>
+#elif defined(__APPLE__)
+#include <sys/sysctl.h>
 #endif
 
 namespace lanecrypt {
@@ -88,6 +90,13 @@ bool has_aes_instructions() {
     return __builtin_cpu_supports("aes") && __builtin_cpu_supports("pclmul");
 #elif defined(__aarch64__) && defined(__linux__)
     return (~getauxval(AT_HWCAP) & (HWCAP_AES | HWCAP_PMULL)) == 0;
+#elif defined(__APPLE__)
+    return std::ranges::all_of(std::array{"hw.optional.arm.FEAT_AES", "hw.optional.arm.FEAT_PMULL"},
+                               [](const char* name) {
+                                   int present = 0;
+                                   std::size_t size = sizeof present;
+                                   return sysctlbyname(name, &present, &size, nullptr, 0) == 0 && present != 0;
+                               });
 #else
     return false;
 #endif

@@ -11,9 +11,14 @@
 #include <fnmatch.h>
 #include <poll.h>
 #include <sys/file.h>
-#include <sys/xattr.h>
 #include <system_error>
 #include <unistd.h>
+#if __has_include(<sys/xattr.h>)
+#include <sys/xattr.h>
+#else // Zig's headers for macOS leave it out
+extern "C" int fsetxattr(int, const char*, const void*, std::size_t, std::uint32_t position, int options);
+extern "C" ssize_t fgetxattr(int, const char*, void*, std::size_t, std::uint32_t position, int options);
+#endif
 
 namespace lanecrypt {
 namespace {
@@ -68,6 +73,29 @@ FileKind kind_of(mode_t mode) {
     }
 }
 
+#ifdef __APPLE__
+constexpr std::array stat_times{&stat::st_atimespec, &stat::st_mtimespec, &stat::st_ctimespec};
+
+int fsetxattr(int file, const char* name, const char* value, std::size_t size, int options) {
+    return ::fsetxattr(file, name, value, size, 0, options);
+}
+
+ssize_t fgetxattr(int file, const char* name, void* value, std::size_t size) {
+    return ::fgetxattr(file, name, value, size, 0, 0);
+}
+
+// Apple's fsync leaves the data in the drive's cache. It is the best there is only where F_FULLFSYNC is unknown.
+int sync_to_disk(int file) {
+    const int result = fcntl(file, F_FULLFSYNC);
+    return result != 0 && (errno == ENOTSUP || errno == EINVAL || errno == ENOTTY || errno == ENODEV) ? fsync(file)
+                                                                                                      : result;
+}
+#else
+constexpr std::array stat_times{&stat::st_atim, &stat::st_mtim, &stat::st_ctim};
+
+int sync_to_disk(int file) { return fsync(file); }
+#endif
+
 template <typename Examine, typename Subject>
 std::optional<FileStatus> examined(Examine examine, Subject subject) {
     struct stat status{};
@@ -84,16 +112,16 @@ void posix::fail(std::string_view action, std::string_view name) {
 
 FileStatus posix::described(const struct stat& status) {
     const auto time = [](timespec moment) { return FileTime{moment.tv_sec, moment.tv_nsec}; };
-    return {{status.st_dev, status.st_ino},
+    return {{static_cast<std::uint64_t>(status.st_dev), status.st_ino},
             kind_of(status.st_mode),
             status.st_mode & 07777U,
             status.st_uid,
             status.st_gid,
             status.st_nlink,
             static_cast<std::uint64_t>(status.st_size),
-            time(status.st_atim),
-            time(status.st_mtim),
-            time(status.st_ctim)};
+            time(status.*stat_times[0]),
+            time(status.*stat_times[1]),
+            time(status.*stat_times[2])};
 }
 
 // NFS locks only what is open for writing.
@@ -259,7 +287,7 @@ void Descriptor::truncate(std::uint64_t size) const {
 
 void Descriptor::sync() const {
     // EINVAL and ENOTSUP say that this kind of file has nothing to sync.
-    while (fsync(number_) != 0 && errno != EINVAL && errno != ENOTSUP) {
+    while (sync_to_disk(number_) != 0 && errno != EINVAL && errno != ENOTSUP) {
         if (errno != EINTR) {
             fail("sync", name_);
         }
@@ -278,7 +306,7 @@ bool Descriptor::take_owner(const FileStatus& original) const {
 }
 
 void Descriptor::set_permissions(Permissions permissions) const {
-    if (fchmod(number_, permissions) != 0 && !is_unsupported(errno)) {
+    if (fchmod(number_, static_cast<mode_t>(permissions)) != 0 && !is_unsupported(errno)) {
         fail("set the permissions of", name_);
     }
 }

@@ -88,7 +88,7 @@ Descriptor Folder::open_file(const std::string& name, const std::string& shown) 
 }
 
 bool Folder::make_folder(const std::string& name, Permissions permissions) const {
-    const bool made = mkdirat(descriptor_.number(), name.c_str(), permissions) == 0;
+    const bool made = mkdirat(descriptor_.number(), name.c_str(), static_cast<mode_t>(permissions)) == 0;
     if (!made && errno != EEXIST) {
         posix::fail("create", concat("the folder ", name));
     }
