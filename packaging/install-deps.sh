@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian or Ubuntu packages that are missing, and says which. Uses sudo only if some are.
+# Installs the packages that are missing, and says which. Uses sudo only if some are.
 set -eu
 
 usage() {
@@ -13,6 +13,8 @@ With no group, installs what the build needs. The groups add what these need:
   --lint       the formatter and the linters
   --benchmark  the benchmark against other libraries and tools
   --package    packaging/make-packages.sh and check-install.sh
+  --release    packaging/make-release.sh and check-release.sh
+With dnf, pacman or brew, only the build and --tests are provided for.
 END
 }
 
@@ -35,15 +37,15 @@ for group; do
     --benchmark) wanted="$wanted libbotan-2-dev libcrypto++-dev libmcrypt-dev|
         mcrypt| age gnupg openssl python3-cryptography time" ;;
     --package) wanted="$wanted git dpkg-dev lintian" ;;
+    --release) wanted="$wanted g++-aarch64-linux-gnu qemu-user ninja-build dpkg-dev debian-archive-keyring zip unzip
+        python3-venv" ;;
     -h | --help) usage && exit ;;
     *) usage >&2 && exit 2 ;;
     esac
 done
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
-    # shellcheck disable=SC2086 # one line
-    echo "This isn't Debian or Ubuntu, so nothing was installed. You need the equivalents of:" $wanted
-    exit
+    exec "$(dirname "$0")/install-deps-elsewhere.sh" "$@"
 fi
 
 # shellcheck disable=SC2016 # dpkg-query expands it
