@@ -320,8 +320,14 @@ void unpack_contents(Sink& output, const Job& job, Unpacking unpacking, const st
 }
 
 bool starts_as_contents(ByteView start) {
-    const auto header = !start.empty() && starts_packet(start[0]) ? parse_header(start) : std::nullopt;
-    const ByteView body = header ? start.subspan(header->length.encoded_size) : ByteView();
+    std::optional<Header> header;
+    ByteView body;
+    for (bool skips = true; skips;) {
+        header = !start.empty() && starts_packet(start[0]) ? parse_header(start) : std::nullopt;
+        body = header ? start.subspan(header->length.encoded_size) : ByteView();
+        skips = header && is_ignored(header->tag) && header->length.size < body.size();
+        start = body.subspan(skips ? static_cast<std::size_t>(header->length.size) : 0);
+    }
     if (body.size() < 2) {
         return false;
     }
@@ -335,8 +341,7 @@ bool starts_as_contents(ByteView start) {
     case Tag::one_pass_signature:
         return body[0] >= 2 && body[0] <= 6 && body[1] <= 5;
     default:
-        return is_ignored(header->tag) && header->length.size < body.size() &&
-               starts_as_contents(body.subspan(static_cast<std::size_t>(header->length.size)));
+        return false;
     }
 }
 

@@ -10,9 +10,9 @@ namespace lanecrypt::sealed {
 namespace {
 
 // The keys and the cipher are set up afresh for each chunk.
-class SealedCipher final : public ChunkCipher {
+class PayloadCipher final : public ChunkCipher {
 public:
-    SealedCipher(const Layout& layout, ByteView key, Direction direction, Cap cap, bool tags_only)
+    PayloadCipher(const Layout& layout, ByteView key, Direction direction, Cap cap, bool tags_only)
         : layout_(layout), block_size_(layout.scheme.cipher.block_size()), tags_only_(tags_only), key_(key),
           cipher_(layout.scheme, direction, cap), secrets_(64 + layout.scheme.usual_iv_size()) {}
 
@@ -83,7 +83,7 @@ private:
 Chunking payload_chunks(const Layout& layout, ByteView payload_key, Cap cap, bool tags_only) {
     return {layout.chunk_size, layout.padded() ? layout.scheme.cipher.block_size() : 0,
             [layout, cap, tags_only, key = std::make_shared<Secret>(payload_key)](Direction direction) {
-                return std::make_unique<SealedCipher>(layout, key->view(), direction, cap, tags_only);
+                return std::make_unique<PayloadCipher>(layout, key->view(), direction, cap, tags_only);
             }};
 }
 
