@@ -117,11 +117,12 @@ Encrypter encrypter(const Settings& settings, Keyring& keys) {
                           "leave it out");
         }
     }
+    std::vector<Recipient> recipients = recipients_of(settings, keys);
     if (keys.holds_key()) {
         throw Refusal(Failure::usage, "age takes recipients or a passphrase, not a key",
                       {"leave it out, and give ", recipient, " or ", setting::passphrase_file});
     }
-    return [cost = cost_of(settings), recipients = recipients_of(settings, keys),
+    return [cost = cost_of(settings), recipients = std::move(recipients),
             files = std::make_shared<std::atomic<std::uint64_t>>(0)](Sink& output, const Job& job) {
         Secret file_key(file_key_size);
         fill_random(file_key.bytes());
