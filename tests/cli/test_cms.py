@@ -231,6 +231,13 @@ def test_salvage_keeps_the_start_of_a_cut_backup():
     assert len(kept) > 390_000 and plain.startswith(kept)
 
 
+def test_damage_at_either_end_of_text_is_an_error():
+    message = cms("-des3", plain=TEXT)
+    error = refused(flipped(message, -1), "-o", "out")
+    assert "damaged" in error and "--padding" not in error
+    assert "noise" in refused(replaced(message, (1, 0, 2, 1, 1), der(4, noise(8))), "-o", "out")
+
+
 def test_what_follows_a_message():
     message = cms("-des3")
     assert opened(message + b"\0\0\0\r\n").stdout == PLAIN

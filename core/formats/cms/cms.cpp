@@ -43,7 +43,7 @@ void decrypt_unchecked(const ContentKey& key, Reader& ciphertext, Sink& output, 
                   "check the key");
     }
     decrypt_judged({key.scheme, key.key.view(), key.iv}, ciphertext, output, job, {},
-                   {.cause = "a wrong key", .padding_stated = true, .key_proven = true});
+                   {.cause = "a wrong key", .padding_stated = true, .padding_fixed = true, .key_proven = true});
 }
 
 struct Opener {

@@ -30,6 +30,7 @@ struct Suspects {
     Phrase cause = "a wrong key, cipher or mode";
     Phrase fix{};
     bool padding_stated = false; // the user named the padding
+    bool padding_fixed = false;  // the format has only one, so no other is suggested
     bool key_proven = false;     // by other evidence, so a result that looks random is no doubt
     bool was_text = false;       // and so may have been a value on each line
     IvSource iv = IvSource::stored;

@@ -301,6 +301,12 @@ Refusal Evidence::explained() const {
     if (look_ == Look::joined) {
         return {Failure::data, failure.problem, each_line(), failure.cause};
     }
+    if (suspects_.padding_fixed) {
+        return {Failure::data,
+                "its ciphertext doesn't end in valid padding, so it is damaged",
+                {"get a good copy; ", setting::salvage, " keeps what can be read"},
+                failure.cause};
+    }
     if (failure.cause != Cause::bad_padding) {
         return explained_length();
     }

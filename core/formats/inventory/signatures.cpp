@@ -95,6 +95,8 @@ constexpr Stranger plain_zip{"zip", "a zip archive", "unzip or 7z", ""};
 constexpr Stranger plain_7z{"7z", "a 7z archive", "7z", ""};
 constexpr Stranger plain_rar{"rar", "a RAR archive", "unrar", ""};
 
+bool has_digits_after(const Sighting& seen) { return !seen.after.empty() && seen.after[0] > ' '; }
+
 constexpr std::string_view signed_data = "\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07\x02";
 constexpr std::string_view zip_mark = "PK\3\4";
 constexpr std::string_view mark_of_7z = "7z\xbc\xaf\x27\x1c";
@@ -171,6 +173,8 @@ constexpr auto signatures = std::to_array<Signature>({
     {age_block, "BEGIN AGE ENCRYPTED FILE-----", armor_follows},
     {pem_block, "BEGIN ENCRYPTED PRIVATE KEY-----", armor_follows},
     {pem_block, "DEK-Info: ", armor_follows},
+    {signed_cms, "YJKoZIhvcNAQcC", has_digits_after},
+    {signed_cms, "MIAGCSqGSIb3DQEHAq", has_digits_after},
 });
 
 bool fits_file(const Signature& signature, Probe& file) {
