@@ -24,8 +24,12 @@ def rows(bench: Bench) -> str:
     bench.run(f"{WRITE} -in 100mb -out 100mb.p7m cms.crt; sync")
     theirs = "openssl smime -decrypt -binary -inform DER -inkey cms.key -in 100mb.p7m"
     peer, *times = bench.best([theirs, f"{OURS} -j 1 100mb.p7m", f"{OURS} 100mb.p7m"], turns=min(bench.turns, 2))
-    speeds = [f"{100 / peer:,.0f}", *(f"{100 / seconds:,.0f} ({ratio(peer / seconds)})" for seconds in times)]
-    write_sparse(bench, "5gb.p7m", 5000 * MB)
+    megabytes = (bench.folder / "100mb").stat().st_size / MB
+    speeds = [
+        f"{megabytes / peer:,.0f}",
+        *(f"{megabytes / seconds:,.0f} ({ratio(peer / seconds)})" for seconds in times),
+    ]
+    write_sparse(bench, "5gb.p7m", (50 if bench.quick else 5000) * MB)
     peaks = {
         "100 MB": [bench.peak_mib(theirs), *(bench.peak_mib(f"{OURS} {jobs} 100mb.p7m") for jobs in ("-j 1", ""))],
         "5 GB": ["-", "-", bench.peak_mib(f"{OURS} 5gb.p7m")],

@@ -46,9 +46,11 @@ def race(bench: Bench, size: int, destination: str) -> list[str]:
 def rows(bench: Bench) -> str:
     """Uses the bench's passphrase. S2K is at its cheapest, the pipe leads to cat, and no file is synced."""
     (bench.folder / "gnupg").mkdir(mode=0o700, exist_ok=True)
-    plain = text(max(size for _, size in FILES.values()))
+    share = 100 if bench.quick else 1
+    plain = text(max(size for _, size in FILES.values()) // share)
     results = []
-    for label, (options, size) in FILES.items():
+    for label, (options, full_size) in FILES.items():
+        size = full_size // share
         (bench.folder / "text").write_bytes(plain[:size])
         bench.run(
             f"{GPG} --yes --allow-old-cipher-algos -c --s2k-count 65536 {options} -o text.gpg text; rm text; sync"
