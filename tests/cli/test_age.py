@@ -116,7 +116,7 @@ def test_files_that_age_wrote(name):
 
 def test_a_typed_passphrase():
     terminal = Terminal("encrypt", *CHEAP, str(write("a", "text")))
-    terminal.answer(b"Passphrase: ", PASSPHRASE.encode() + b"\n")
+    terminal.answer(b"Passphrase for a: ", PASSPHRASE.encode() + b"\n")
     terminal.answer(b"again: ", PASSPHRASE.encode() + b"\n")
     assert terminal.finish() == 0
     data = Path("a.age").read_bytes()
@@ -344,11 +344,15 @@ def test_salvage_of_whole_files_and_of_cut_armour():
     assert "the armour stops" in salvaged.messages
 
 
-@pytest.mark.parametrize(("offset", "length"), [(CHUNK, 1), (2 * CHUNK - 1, 5 * CHUNK), (9 * CHUNK, 999), (1 << 60, 1)])
+@pytest.mark.parametrize(("offset", "length"), [(CHUNK, 1), (2 * CHUNK - 1, 5 * CHUNK), (9 * CHUNK, 999)])
 def test_a_range_reads_only_its_chunks(offset, length):
     data = flipped(for_me(PLAIN), START)
     for source in (write("a.age", data), "-"):
         assert opened(data, source, "-o", "-", "--offset", offset, "--length", length).stdout == PLAIN[offset:][:length]
+
+
+def test_an_offset_past_the_end_is_refused():
+    assert "past the end" in opened(for_me(PLAIN), "--offset", 1 << 60, status=1).messages
 
 
 def test_a_range_notices_a_cut():
