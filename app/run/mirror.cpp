@@ -9,13 +9,14 @@ namespace {
 
 // With no ".", and no slash at the start. It ends in one unless it is empty.
 std::string tidied(std::string_view path) {
-    std::string tidy;
-    while (!path.empty()) {
-        const std::string_view name = path.substr(0, path.find('/'));
-        tidy += name.empty() || name == "." ? "" : concat(name, "/");
-        path.remove_prefix(std::min(path.size(), name.size() + 1));
+    std::string tidy = concat("/", path, "/");
+    std::size_t size = 1;
+    for (std::size_t at = 1; at < tidy.size(); ++at) {
+        const bool is_idle = tidy[size - 1] == '/' && (tidy[at] == '/' || (tidy[at] == '.' && tidy[at + 1] == '/'));
+        tidy[size] = tidy[at];
+        size += is_idle ? 0 : 1;
     }
-    return tidy;
+    return tidy.substr(1, size - 1);
 }
 
 constexpr Permissions owners_alone = 0700;
