@@ -126,6 +126,13 @@ public:
                       "\n");
             }
         }
+        // A walk mirrors the folder itself, so its copy is one level down.
+        const std::string leaf = split_path(old_root_.substr(0, old_root_.find_last_not_of('/') + 1)).second;
+        const std::string below = concat(new_root_, new_root_.ends_with('/') ? "" : "/", leaf);
+        const bool any_matched = std::ranges::any_of(is_matched_, [](const auto& flag) { return flag.load(); });
+        if (!any_matched && !findings_.empty() && !leaf.starts_with('.') && !leaf.empty() && status_of(below)) {
+            notes_for("").tell({"no name matched; the new folder may be ", below});
+        }
     }
 
 private:

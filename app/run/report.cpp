@@ -37,7 +37,7 @@ std::string line_for(const Input& input, const Outcome& outcome) {
           {"warning", outcome.warnings},
           {"options", options},
           {"secret", found.secret},
-          {"standing", is_read ? standing_of(outcome.format, found, bool(outcome.failure)) : ""},
+          {"standing", is_read ? standing_of(outcome.format, found, outcome.failure != nullptr) : ""},
           {"stored_name", found.stored_name}}) {
         if (!text.empty()) {
             facts.push_back({name, std::string(text)});

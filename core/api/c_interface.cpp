@@ -96,10 +96,9 @@ const Operation& prepared(const lanecrypt_operation* operation) {
     return *operation->prepared;
 }
 
-class Callbacks final : public Source, public Sink {
+class CallbackSource final : public Source {
 public:
-    Callbacks(lanecrypt_reader reader, lanecrypt_writer writer, void* context)
-        : read_(reader), write_(writer), context_(context) {}
+    CallbackSource(lanecrypt_reader reader, void* context) : read_(reader), context_(context) {}
 
     std::size_t read_some(MutableBytes buffer) override {
         const std::ptrdiff_t size = read_(context_, buffer.data(), buffer.size());
@@ -108,6 +107,16 @@ public:
         }
         return static_cast<std::size_t>(size);
     }
+
+private:
+    lanecrypt_reader read_;
+    void* context_;
+};
+
+class CallbackSink final : public Sink {
+public:
+    CallbackSink(lanecrypt_writer writer, void* context) : write_(writer), context_(context) {}
+
     void write(ByteView bytes) override {
         if (!bytes.empty() && write_(context_, bytes.data(), bytes.size()) != 0) {
             throw Error(Failure::io, "can't write the output stream");
@@ -115,7 +124,6 @@ public:
     }
 
 private:
-    lanecrypt_reader read_;
     lanecrypt_writer write_;
     void* context_;
 };
@@ -229,9 +237,10 @@ int lanecrypt_stream(const lanecrypt_operation* operation, lanecrypt_reader read
     return status_of_call([&] {
         const Operation& work = prepared(operation);
         require(read != nullptr && (write != nullptr || !work.writes()), "a callback is null");
-        Callbacks ends(read, write, context);
+        CallbackSource input(read, context);
+        CallbackSink output(write, context);
         ThreadBudget threads = budget_of(operation->threads);
-        StreamTask task(work, ends, ends, threads, operation->request.notes);
+        StreamTask task(work, input, output, threads, operation->request.notes);
         work.run(task);
         if (task.damage) {
             std::rethrow_exception(task.damage);

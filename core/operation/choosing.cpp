@@ -61,9 +61,10 @@ std::string_view Operation::screen(const std::string& name, const std::function<
                    ? ""
                    : not_sealed;
     }
-    if (purpose_ == Purpose::examine || purpose_ == Purpose::compare) {
-        return "";
-    }
+    return purpose_ == Purpose::examine || purpose_ == Purpose::compare ? "" : screen_to_open(name, open);
+}
+
+std::string_view Operation::screen_to_open(const std::string& name, const std::function<Source&()>& open) const {
     const Format* shown = nullptr;
     if (!is_named_as_encrypted(name)) {
         shown = format_shown_by(open());

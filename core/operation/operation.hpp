@@ -140,6 +140,7 @@ private:
     void prepare_writer();
     void prepare_reading_back();
 
+    [[nodiscard]] std::string_view screen_to_open(const std::string& name, const std::function<Source&()>& open) const;
     [[nodiscard]] Encoding encoding_for(const Task& task) const;
     Sink& open_ciphertext(Task& task) const;
     void run_values(Task& task) const;

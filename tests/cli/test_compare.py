@@ -28,6 +28,7 @@ def test_a_backup_equals_its_source_from_either_side_and_nothing_is_written():
         done = run("compare", *K, *sides)
         assert done.stdout == b"" and f"{len(files)} done" in done.messages
     assert attributes(".") == before
+    assert "may be out/t" in run("compare", *K, "t", "out", status=1).messages
 
 
 def test_each_kind_of_difference_is_listed():
