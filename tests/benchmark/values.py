@@ -52,15 +52,15 @@ def plaintexts(count: int) -> list[bytes]:
     return [base64.b64encode(chance.randbytes(30))[: chance.randint(16, 40)] for _ in range(count)]
 
 
-def write_columns(bench: Bench) -> None:
+def write_columns(bench: Bench, count: int) -> None:
     """The same values as lines and as CSV, and a tenth of the CSV."""
-    plain = plaintexts(COUNT // 10) * 10
+    plain = plaintexts(count // 10) * 10
     (bench.folder / "lines.txt").write_bytes(b"\n".join(plain) + b"\n")
     bench.run(f"lanecrypt encrypt --lines {RAW} -q lines.txt -o lines.b64")
     for suffix, values in (("txt", plain), ("b64", (bench.folder / "lines.b64").read_bytes().split())):
         records = [b"id,secret,joined\n", *(b"%d,%b,2009-04-17\n" % record for record in enumerate(values))]
         (bench.folder / f"csv.{suffix}").write_bytes(b"".join(records))
-        (bench.folder / f"tenth.{suffix}").write_bytes(b"".join(records[: COUNT // 10 + 1]))
+        (bench.folder / f"tenth.{suffix}").write_bytes(b"".join(records[: count // 10 + 1]))
 
 
 def python_rate(bench: Bench, direction: str, source: str) -> float:
@@ -74,13 +74,14 @@ def python_rate(bench: Bench, direction: str, source: str) -> float:
 
 def raw_tables(bench: Bench) -> dict[str, str]:
     """Triple DES CBC, 16 to 40 bytes a value, in base64."""
-    write_columns(bench)
+    count = PYTHON_COUNT if bench.quick else COUNT
+    write_columns(bench, count)
     lines, csv = [], []
     for name, words, source in JOBS:
         command = f"lanecrypt {words} {RAW} -q -o -"
         as_lines, as_csv = f"{command} --lines lines.{source}", f"{command} --column secret"
         seconds = bench.best([f"{as_lines} -j 1", as_lines, f"{as_csv} csv.{source}"], turns=3 * bench.turns)
-        one, every, in_csv = (COUNT / taken for taken in seconds)
+        one, every, in_csv = (count / taken for taken in seconds)
         peer = python_rate(bench, name, source) if name == words else 0
         beside = f"{peer / 1e6:.3f} ({ratio(one / peer)})" if peer else "-"
         lines.append([name, f"{one / 1e6:.1f}", f"{every / 1e6:.1f} ({ratio(every / one)})", beside])
@@ -105,7 +106,11 @@ def jasypt_table(bench: Bench) -> str:
     md5 = rate_of(lambda: hashlib.md5(blocks).digest(), 100)
     pbkdf2 = rate_of(lambda: hashlib.pbkdf2_hmac("sha512", b"word", bytes(16), 10 * ITERATIONS, 32), 10)
     found = []
-    for algorithm, count, peer in (("PBEWithMD5AndDES", 100_000, md5), ("PBEWithHMACSHA512AndAES_256", 10_000, pbkdf2)):
+    most = 2000 if bench.quick else 100_000
+    for algorithm, count, peer in (
+        ("PBEWithMD5AndDES", most, md5),
+        ("PBEWithHMACSHA512AndAES_256", most // 10, pbkdf2),
+    ):
         (bench.folder / "jasypt.txt").write_bytes(b"\n".join(plaintexts(count)) + b"\n")
         options = f"--lines --format jasypt --passphrase-file passphrase --kdf {algorithm} -q"
         bench.run(f"lanecrypt encrypt {options} jasypt.txt -o jasypt.b64")

@@ -7,7 +7,6 @@
 #include "modes/message_cipher.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace lanecrypt::raw {
 namespace {
@@ -56,9 +55,11 @@ bool share_top_bits(ByteView blocks, std::size_t block, std::size_t width) {
     std::size_t alike = 0;
     std::size_t bits = 0;
     for (std::size_t at = block; at < blocks.size(); at += block) {
-        const Byte differing = std::transform_reduce(&blocks[at], &blocks[at] + width, &blocks[at - block], Byte{0},
-                                                     std::bit_or<Byte>(), std::bit_xor<Byte>());
-        alike += differing < 0x80 ? 1 : 0;
+        Byte differing = 0;
+        for (std::size_t place = at; place < at + width; ++place) {
+            differing = static_cast<Byte>(differing | (blocks[place] ^ blocks[place - block]));
+        }
+        alike += differing < 0x80 ? 1U : 0U;
         bits += width * static_cast<std::size_t>(std::countl_zero(differing));
     }
     return width == block ? 3 * alike >= pairs && bits >= conclusive : alike == pairs && alike * width >= 20;
