@@ -76,6 +76,7 @@ public:
         std::vector<Place> places = finder_.recent_.all();
         std::ranges::sort(places, {}, [](const Place& place) { return std::pair(place.kdf->count, place.family); });
         std::vector<Round> rounds;
+        rounds.reserve((2 * places.size()) + (3 * candidates_.stages.size()));
         // What opened the neighbours, with their passphrases.
         for (const Place& place : places) {
             rounds.push_back(round_of({{place.kdf, 1}, Rarity::rare, place.family}, true));

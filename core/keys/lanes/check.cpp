@@ -16,6 +16,7 @@ std::optional<std::string> check_kernel(const HashKernel& kernel, std::size_t ba
         pattern[at] = static_cast<Byte>(at % 251 * 37);
     }
     std::vector<KdfInput> inputs;
+    inputs.reserve(batches * kernel.lanes);
     for (std::size_t i = 0; i < batches * kernel.lanes; ++i) {
         inputs.push_back({ByteView(pattern).subspan(i % 251, 7 * i % 150), ByteView(pattern).subspan(i % 509, 8)});
     }
