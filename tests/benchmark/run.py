@@ -97,7 +97,7 @@ def run_part(run: Run, part: str) -> bool:
         print(*tables.values(), sep="\n\n", end="\n\n", flush=True)
         if run.options.update_docs:
             update_page(run.options.page, tables)
-    except (ImportError, OSError, LookupError, RuntimeError, ValueError, subprocess.SubprocessError):
+    except Exception:
         traceback.print_exc()
         return False
     print(f"{part} took {time.monotonic() - start:.0f} s", file=sys.stderr)
@@ -107,8 +107,7 @@ def run_part(run: Run, part: str) -> bool:
 def make(build: Path) -> None:
     subprocess.run([ROOT / "packaging" / "install-deps.sh", "--benchmark"], stdout=sys.stderr, check=True)
     command = [ROOT / "packaging" / "build.sh", ROOT, build, "-DLANECRYPT_BENCHMARK=ON"]
-    environment = {**os.environ, "TARGETS": "lanecrypt lanecrypt_program peer-benchmark"}
-    subprocess.run([str(word) for word in command], env=environment, stdout=sys.stderr, check=True)
+    subprocess.run([str(word) for word in command], stdout=sys.stderr, check=True)
 
 
 def main() -> None:

@@ -122,6 +122,7 @@ constexpr Kernel block_kernel(std::string_view name, Timing timing, std::size_t 
 // Distributions leave ciphers out, as Fedora does SM4.
 template <const Algorithm& Chosen, Use How = ecb_use>
 inline constexpr Library library_of{"libcrypto", [] {
+                                        // NOLINTNEXTLINE(*c-style-cast): there is none
                                         static const bool found = Chosen.find(16, How) != nullptr;
                                         return found;
                                     }};
