@@ -117,7 +117,9 @@ bool Operation::is_encrypted(const std::string& name, Source& file) const {
         return false;
     }
     file.seek(0);
-    return is_ciphertext_of(file, *reader_->named(), encoding_of(settings_).value_or(Encoding::binary), false);
+    Reader reader(file);
+    const Encoding shown = encoding_in(as_utf8(reader.peek(FileStart::usual_size)).text.view());
+    return is_ciphertext_of(reader, *reader_->named(), encoding_of(settings_).value_or(shown), false);
 }
 
 std::optional<std::string> Operation::output_name_for(const std::string& name, bool elsewhere) const {

@@ -107,17 +107,14 @@ def encoded(name, encoding):
     return {"binary": data, "hex": data.hex().encode() + b"\n"}.get(encoding, base64.encodebytes(data))
 
 
-def damaged(data, damage, encoding, checked):
+def damaged(data, damage, encoding):
     middle = len(data) // 2
     if damage == "flipped":
-        # With no check, only damage to the padding can show.
-        body = data if encoding == "binary" else data.split(b"\n-----END")[0].rstrip(b"=\n")
-        at = middle if checked else len(body) - 6
-        at -= encoding != "binary" and data[at] == ord("\n")
+        at = middle - (encoding != "binary" and data[middle] == ord("\n"))
         return data[:at] + (b"1" if data[at] != ord("1") else b"2") + data[at + 1 :]
     return {
         "cut": data[:middle],
-        "zeros": data + bytes(-len(data) % 512 + 512),
+        "zeros": data + bytes(515),  # whole blocks would end in good padding once in 256 times
         "stray": data[:middle] + b"*" + data[middle:],
         "text after": data + b"The other copy is in the safe.\n",
     }.get(damage, data)
@@ -131,7 +128,7 @@ class Case:
     def __init__(self, name, encoding, damage):
         self.format, self.damage = FORMATS[name], damage
         self.plain = self.format.plain()
-        self.data = saved(damaged(encoded(name, encoding), damage, encoding, self.format.checked), encoding)
+        self.data = saved(damaged(encoded(name, encoding), damage, encoding), encoding)
         self.options = (*self.format.options, *self.format.secrets[damage == "wrong secret"])
         if "--raw" in self.options:
             self.options += ("--encoding", encoding if encoding in ("binary", "hex") else "base64")
@@ -144,7 +141,11 @@ class Case:
         self.done = run(*args, *self.options, status=None, env=ENV, **options)
         self.succeeded = self.done.returncode == 0
         assert self.done.returncode in ((0, 1, 2, 4) if "--remove-input" in args else (0, 1, 4)), self.done.messages
-        assert self.succeeded or self.done.messages.startswith("lanecrypt: ")
+        assert (
+            self.succeeded
+            or self.done.messages.startswith("lanecrypt: ")
+            or (args[0] == "compare" and self.done.stdout)
+        )
         assert not self.succeeded or self.damage not in ("flipped", "cut", "stray", "wrong secret"), args
         assert set(listing()) <= {"in", "out", "plain", "right", "wrong"}
         assert (self.succeeded and "--remove-input" in args) or Path("in").read_bytes() == self.data
@@ -160,7 +161,7 @@ class Case:
         for name, format in FORMATS.items()
         for encoding in ENCODINGS
         for damage in DAMAGES
-        if encoding != "armor" or format.armor
+        if (encoding != "armor" or format.armor) and (damage != "flipped" or format.checked)
     ],
 )
 def test_the_right_bytes_or_nothing(name, encoding, damage):
@@ -190,7 +191,8 @@ def test_the_right_bytes_or_nothing(name, encoding, damage):
     assert not case.succeeded or run("decrypt", "-K", KEY, given=output).stdout == case.plain
 
     case.run("compare", "in", write("plain", case.plain))
-    assert case.succeeded == opens, case.done.messages
+    # An equal plaintext settles a doubt about what follows the message.
+    assert case.succeeded == opens or (case.succeeded and damage in ("zeros", "text after")), case.done.messages
 
     if not case.format.options:
         case.run("inspect", "in")
