@@ -240,8 +240,9 @@ void Crypting::seal_alike(std::span<Value> values, Sealer& sealer, Workspace& sp
 }
 
 // The owners still hold their plaintexts.
-void Crypting::read_back(Checker& checker, Workspace& space) const {
+void Crypting::read_back(Checker& checker, Workspace& space) {
     std::vector<Message> again;
+    again.reserve(space.messages.size());
     for (const Message& message : space.messages) {
         again.push_back({message.bytes, message.iv, message.aad});
     }

@@ -70,7 +70,7 @@ private:
     std::optional<Origin> origin_of_existing(const Settings& settings, Workspace& space) const;
     Sealer& sealer_for(const Origin* origin);
     void seal_alike(std::span<Value> values, Sealer& sealer, Workspace& space, Tally& tally);
-    void read_back(Checker& checker, Workspace& space) const;
+    static void read_back(Checker& checker, Workspace& space);
 
     const Conversion& conversion_;
     Job writing_;
