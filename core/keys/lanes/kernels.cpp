@@ -8,10 +8,14 @@
 namespace lanecrypt::hash_lanes {
 namespace {
 
+// One word of every lane.
+template <typename Scalar, std::size_t WordSize>
+using Row = std::array<Scalar, WordSize / sizeof(Scalar)>;
+
 // `field` picks an array out of a chain.
 template <typename Scalar, typename Word, std::size_t Size, typename Field>
 void transpose_in(std::array<Word, Size>& words, const Chain* chains, Field field) {
-    std::array<Scalar, sizeof(Word) / sizeof(Scalar)> row{};
+    Row<Scalar, sizeof(Word)> row{};
     for (std::size_t i = 0; i < Size; ++i) {
         for (std::size_t lane = 0; lane < row.size(); ++lane) {
             row[lane] = static_cast<Scalar>(field(chains[lane])[i]);
@@ -47,9 +51,8 @@ INLINED inline void run(Chain* chains, std::uint64_t steps, std::size_t fed) {
         }
     }
     for (std::size_t i = 0; i < Hash::state_size; ++i) {
-        using Row = std::array<Scalar, sizeof(Word) / sizeof(Scalar)>;
-        const auto results = std::bit_cast<Row>(block[i]);
-        const auto sums = std::bit_cast<Row>(sum[i]);
+        const auto results = std::bit_cast<Row<Scalar, sizeof(Word)>>(block[i]);
+        const auto sums = std::bit_cast<Row<Scalar, sizeof(Word)>>(sum[i]);
         for (std::size_t lane = 0; lane < results.size(); ++lane) {
             chains[lane].block[i] = results[lane];
             chains[lane].sum[i] = sums[lane];
