@@ -1,7 +1,10 @@
-; What every NASM object needs: ELF notes, the System V calling convention, and a clean exit.
+; What every NASM object needs: ELF notes, the System V calling convention (on Windows too), and a clean exit.
 
 default rel
 
+%ifidn __?OUTPUT_FORMAT?__, win64
+%include "win64.inc"
+%else
 section .note.GNU-stack noalloc noexec nowrite progbits
 
 ; Says that the code is fit for indirect-branch tracking and shadow stacks.
@@ -9,6 +12,7 @@ section .note.gnu.property note alloc noexec nowrite align=8
     dd 4, 16, 5
     db "GNU", 0
     dd 0xc0000002, 4, 3, 0
+%endif
 
 ; Arguments of a batch function and of a chain function (core/engine/kernel.hpp).
 %define context rdi
@@ -24,9 +28,13 @@ section .note.gnu.property note alloc noexec nowrite align=8
     %xdefine FUNCTION lanecrypt_%1
     section .text align=64
     align 64
-    global FUNCTION:function hidden (FUNCTION %+ .end - FUNCTION)
+    %ifidn __?OUTPUT_FORMAT?__, win64
+        called_from_windows FUNCTION
+    %else
+        global FUNCTION:function hidden (FUNCTION %+ .end - FUNCTION)
 FUNCTION:
-    endbr64
+        endbr64
+    %endif
 %endmacro
 
 ; Returns with no key or data left in the scratch registers.

@@ -12,6 +12,8 @@ With no group, installs what the build needs. The groups add what these need:
   --fuzz       tests/fuzz/run.sh
   --lint       the formatter and the linters
   --benchmark  the benchmark against other libraries and tools
+  --windows    packaging/release/windows.sh
+  --wine       tests/windows/run.sh
   --package    packaging/make-packages.sh and check-install.sh
   --release    packaging/make-release.sh and check-release.sh
 With dnf, pacman or brew, only the build and --tests are provided for.
@@ -36,6 +38,9 @@ for group; do
     --lint) wanted="$wanted clang-format-22 clang-tidy-22 clang-22 ninja-build shellcheck git python3-venv valgrind" ;;
     --benchmark) wanted="$wanted libbotan-2-dev libcrypto++-dev libmcrypt-dev|
         mcrypt| age gnupg openssl python3-cryptography time" ;;
+    --windows) wanted="$wanted g++-mingw-w64-x86-64-posix libgcrypt-mingw-w64-dev libz-mingw-w64-dev ninja-build
+        dpkg-dev debian-archive-keyring jq" ;;
+    --wine) wanted="$wanted wine wine64 python3-pytest" ;;
     --package) wanted="$wanted git dpkg-dev lintian" ;;
     --release) wanted="$wanted g++-aarch64-linux-gnu qemu-user ninja-build dpkg-dev debian-archive-keyring zip unzip
         python3-venv" ;;

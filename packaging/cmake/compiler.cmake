@@ -33,6 +33,10 @@ endif()
 if(x86_64_elf)
   list(APPEND cxx_flags -fcf-protection=full -fstack-clash-protection)
 endif()
+if(WIN32)
+  # GCC spills wide vectors as if this stack were aligned for them (GCC bug 54412).
+  list(APPEND cxx_flags -Wa,-muse-unaligned-vector-move -D_WIN32_WINNT=0x0A00)
+endif()
 
 if(LANECRYPT_SANITIZE)
   list(APPEND cxx_flags -fsanitize=${LANECRYPT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -50,7 +54,10 @@ if(CMAKE_SIZEOF_VOID_P LESS 8)
 endif()
 
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>")
-if(NOT APPLE)
+if(WIN32)
+  # As much stack as Linux gives a thread.
+  add_link_options(-static -fstack-protector-strong LINKER:--stack,8388608)
+elseif(NOT APPLE)
   add_link_options(LINKER:-z,relro,-z,now,-z,noexecstack,--as-needed)
 endif()
 
