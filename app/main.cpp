@@ -12,8 +12,7 @@ int main(int argc, char** argv) {
         OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_LOAD_CRYPTO_STRINGS | OPENSSL_INIT_NO_ATEXIT |
                                 OPENSSL_INIT_NO_ADD_ALL_CIPHERS | OPENSSL_INIT_NO_ADD_ALL_DIGESTS,
                             nullptr);
-        const auto call =
-            app::parse_command_line(std::span(argv, argv + argc).subspan(argc > 0 ? 1 : 0), app::commands::all);
+        const auto call = app::parse_command_line(arguments(argc, argv), app::commands::all);
         if (call.command == nullptr) {
             app::print(call.help);
             return 0;

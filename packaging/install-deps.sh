@@ -40,7 +40,7 @@ for group; do
         mcrypt| age gnupg openssl python3-cryptography time" ;;
     --windows) wanted="$wanted g++-mingw-w64-x86-64-posix libgcrypt-mingw-w64-dev libz-mingw-w64-dev ninja-build
         dpkg-dev debian-archive-keyring jq" ;;
-    --wine) wanted="$wanted wine wine64 python3-pytest" ;;
+    --wine) wanted="$wanted wine wine64 python3-pytest strace" ;;
     --package) wanted="$wanted git dpkg-dev lintian" ;;
     --release) wanted="$wanted g++-aarch64-linux-gnu qemu-user ninja-build dpkg-dev debian-archive-keyring zip unzip
         python3-venv" ;;

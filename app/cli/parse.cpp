@@ -2,6 +2,7 @@
 
 #include "cli/help.hpp"
 #include "engine/keyed_cipher.hpp"
+#include "os/path.hpp"
 #include "os/process.hpp"
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -15,6 +16,7 @@ namespace {
 // Newer versions of CLI11 read [a,b] as a list. A closing NUL, which no real word can hold, prevents that.
 std::string guarded(const std::string& word) { return word.starts_with('[') ? word + '\0' : word; }
 std::string unguarded(const std::string& word) { return word.substr(0, word.find('\0')); }
+std::string path_in(const std::string& word) { return portable_path(unguarded(word)); }
 
 std::string program_name(const Command* command) {
     return command != nullptr ? concat("lanecrypt ", command->name) : "lanecrypt";
@@ -31,8 +33,10 @@ void add_options(CLI::App& parser, Invocation& call) {
         Settings& settings = flag.renewed || (has_two_sides && flag.option->only_writes) ? call.renewed : call;
         const Option& row = *flag.option;
         const auto store = [&settings, &row](const CLI::results_t& values) {
-            std::ranges::for_each(values,
-                                  [&](const std::string& value) { settings.add(*row.setting, unguarded(value)); });
+            const bool is_path = row.value == "FILE" || row.value == "DIR";
+            for (const std::string& value : values) {
+                settings.add(*row.setting, is_path ? path_in(value) : unguarded(value));
+            }
             return true;
         };
         if (row.value.empty()) {
@@ -219,7 +223,7 @@ Invocation parse_command_line(std::span<char*> argv, std::span<const Command* co
     refuse_habit_in(call);
     refuse_habit_in(call.renewed);
     take_leftovers(parser, call.command, call.files);
-    std::ranges::transform(call.files, call.files.begin(), unguarded);
+    std::ranges::transform(call.files, call.files.begin(), path_in);
     if (call.command == nullptr) {
         throw Error(Failure::usage, "no command given", "try 'lanecrypt encrypt FILE', or 'lanecrypt --help'");
     }

@@ -3,6 +3,7 @@
 #include "base/failure.hpp"
 #include "base/refusal.hpp"
 #include "os/new_file.hpp"
+#include "os/path.hpp"
 #include "run/name_list.hpp"
 
 namespace lanecrypt::app {
@@ -66,8 +67,9 @@ private:
                         options_.can_walk ? "give --recursive, or pipe it through tar" : "name a file");
         }
         if (is_folder) {
-            input.path.resize(std::max<std::size_t>(1, input.path.find_last_not_of('/') + 1));
+            input.path.resize(std::max(root_size(input.path), input.path.find_last_not_of('/') + 1));
         }
+        input.mirrored_from = root_size(input.path);
         if (input.origin == Input::Origin::named) {
             const auto [parent, leaf] = split_path(input.path);
             input.mirrored_from = leaf == ".." ? input.path.size() : parent.size();

@@ -2,6 +2,7 @@
 
 #include "base/failure.hpp"
 #include "base/refusal.hpp"
+#include "os/path.hpp"
 #include "os/process.hpp"
 
 namespace lanecrypt::app {
@@ -109,7 +110,7 @@ std::shared_ptr<const Folder> Mirror::descend(const std::string& relative) {
 void Mirror::create_root(Permissions permissions,
                          const std::function<void(std::shared_ptr<const Folder>)>& changed) const {
     const std::string root = *root_ + "/";
-    for (std::size_t end = root.find('/', 1); end != std::string::npos; end = root.find('/', end + 1)) {
+    for (std::size_t end = root.find('/', root_size(root)); end != std::string::npos; end = root.find('/', end + 1)) {
         if (const std::string path = root.substr(0, end); !status_of(path)) {
             const auto [above, name] = split_path(path);
             const auto parent = std::make_shared<const Folder>(above, *root_);
@@ -133,7 +134,7 @@ void Mirror::create(Inputs& inputs, bool preserving, bool sync) {
         wanted[tidied(folder.mirrored)] = like(folder.status);
     }
     for (const Input& input : inputs.files) {
-        const std::string_view top = std::string_view(input.path).substr(0, input.path.starts_with('/') ? 1 : 0);
+        const std::string_view top = std::string_view(input.path).substr(0, root_size(input.path));
         for (std::string path = input.is_due() && input.identity ? mirrored_folder(input) : ""; !wanted.contains(path);
              path = parent_of(path)) {
             const auto original = status_of(concat(top, path));

@@ -2,6 +2,7 @@
 
 #include "base/refusal.hpp"
 #include "codec/unicode.hpp"
+#include "os/path.hpp"
 #include "stream/input_file.hpp"
 #include "values/values.hpp"
 
@@ -30,7 +31,7 @@ void read_names(const std::string& path, bool zero_ended, const std::function<vo
                           zero_ended ? Phrase("if it has a name on each line, leave out ", values::null) : Phrase());
         }
         if (!name.empty()) {
-            take(name == "-" ? "./-" : std::move(name));
+            take(name == "-" ? "./-" : portable_path(name));
         }
     }
     file.close();

@@ -3,6 +3,7 @@
 #include "base/failure.hpp"
 #include "base/text.hpp"
 #include "os/folder.hpp"
+#include "os/path.hpp"
 
 #include <utf8proc.h>
 
@@ -17,7 +18,8 @@ std::string Places::step_into(const std::string& resolved, const std::string& na
         return resolved;
     }
     if (name == "..") {
-        return resolved == "/" ? resolved : split_path(resolved.substr(0, resolved.size() - 1)).first;
+        return resolved.size() == root_size(resolved) ? resolved
+                                                      : split_path(resolved.substr(0, resolved.size() - 1)).first;
     }
     const auto target = links_left_ > 0 ? link_target(resolved + name) : std::nullopt;
     if (!target) {
@@ -25,7 +27,7 @@ std::string Places::step_into(const std::string& resolved, const std::string& na
     }
     Places beyond;
     beyond.links_left_ = links_left_ - 1;
-    return beyond.of(concat(target->starts_with('/') ? "" : resolved, *target, "/"));
+    return beyond.of(concat(root_size(*target) > 0 ? "" : resolved, *target, "/"));
 }
 
 std::string Places::of(const std::string& path) {
@@ -34,11 +36,11 @@ std::string Places::of(const std::string& path) {
     while (!steps_.empty() && steps_.back().size > shared) {
         steps_.pop_back();
     }
-    if (folder.starts_with('/') && shared == 0) {
-        steps_ = {{1, "/"}};
+    if (const std::size_t root = root_size(folder); shared < root) {
+        steps_ = {{root, folder.substr(0, root)}};
     } else if (steps_.empty()) {
         const std::string here = working_folder();
-        steps_ = {{0, here == "/" ? here : here + "/"}};
+        steps_ = {{0, here.ends_with('/') ? here : here + "/"}};
     }
     given_ = folder;
     for (std::size_t at = steps_.back().size; at < folder.size(); at = steps_.back().size) {

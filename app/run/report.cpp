@@ -175,6 +175,10 @@ void Report::put_in_order() {
         lines.write(bytes_of(line.removed ? text.substr(0, text.rfind('}')) + ",\"removed\":true}\n" : text));
     }
     lines.finish();
+    journal.close();
+    if (!NewFile::replaces_open_files) {
+        lock_.close();
+    }
     ordered.commit();
 }
 

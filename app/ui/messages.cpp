@@ -3,8 +3,9 @@
 #include "base/hex.hpp"
 #include "os/terminal.hpp"
 
+#include <spdlog/details/null_mutex.h>
 #include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/sinks/base_sink.h>
 #include <utf8proc.h>
 
 #include <set>
@@ -14,12 +15,17 @@ namespace {
 
 std::mutex screen;
 
+// spdlog's own sink would garble Unicode on a Windows console.
+class StandardError final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+protected:
+    void sink_it_(const spdlog::details::log_msg& message) override {
+        write_message(concat("lanecrypt: ", std::string_view(message.payload.data(), message.payload.size()), "\n"));
+    }
+    void flush_() override {}
+};
+
 spdlog::logger& logger() {
-    static spdlog::logger instance = [] {
-        spdlog::logger made("lanecrypt", std::make_shared<spdlog::sinks::stderr_sink_st>());
-        made.set_pattern("%n: %v");
-        return made;
-    }();
+    static spdlog::logger instance("lanecrypt", std::make_shared<StandardError>());
     return instance;
 }
 

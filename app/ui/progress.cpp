@@ -88,7 +88,7 @@ void Progress::draw(Clock::time_point now) {
     if (on_terminal_) {
         show_status(text.substr(0, terminal_width() - 1));
     } else {
-        std::fputs((text + "\n").c_str(), stderr);
+        write_message(text + "\n");
     }
 }
 

@@ -25,10 +25,15 @@ public:
     // A private file that never has a name.
     static Descriptor scratch(const Folder& folder, const std::string& shown);
 
+    // The name of a file on its way to `output`. Random if that is empty.
+    static std::string temporary_for(const std::string& output);
     // SIGKILL can leave a file under a temporary name.
     static bool is_temporary(std::string_view name);
     // Removes what a killed run left on its way to this name.
     static void remove_leftover(const Folder& folder, const std::string& output);
+
+    // False on Windows, where not every file system can.
+    static const bool replaces_open_files;
 
 private:
     [[nodiscard]] bool link_unnamed(const std::string& name) const;

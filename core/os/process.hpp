@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <thread>
 
@@ -9,6 +10,9 @@ namespace lanecrypt {
 
 // For a program, never a library: takes over signals, forbids core dumps, and reserves the standard descriptors.
 void prepare_process();
+
+// Those after the program's name. Windows has them in UTF-16, and gives main() a copy that loses characters.
+std::span<char*> arguments(int count, char** words);
 
 // How many files a run may hold open besides the few that each thread works on. Raises the soft limit to get them.
 std::size_t spare_descriptors();

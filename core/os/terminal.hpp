@@ -10,6 +10,9 @@ bool is_terminal(int number);
 // Of standard error, in characters.
 std::size_t terminal_width();
 
+// Writes UTF-8 to standard error, if it can.
+void write_message(std::string_view text);
+
 // Replaces the line at the foot of the terminal, on standard error. Empty text removes it.
 void draw_status(const std::string& text);
 

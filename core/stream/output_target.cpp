@@ -2,6 +2,7 @@
 
 #include "base/refusal.hpp"
 #include "os/new_file.hpp"
+#include "os/path.hpp"
 
 namespace lanecrypt {
 
@@ -13,7 +14,7 @@ std::string without_links(const std::string& name) {
         if (!next) {
             break;
         }
-        path = next->starts_with('/') ? *next : split_path(path).first + *next;
+        path = root_size(*next) > 0 ? *next : split_path(path).first + *next;
     }
     return path;
 }

@@ -79,14 +79,9 @@ archive() {
     $target-ar rcsD "lib/lib$1.a" "$work/$1"/*.o
 }
 
-# Nobody packages these for MinGW. Apt keeps its lists here, so the system's stay as they are.
+# Nobody packages these for MinGW.
 from_source() {
-    mkdir -p "$work"/apt/{lists/partial,none}
-    echo 'deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian trixie main' \
-        >"$work/apt/sources.list"
-    local apt=(apt-get -qq -o Dir::Etc::SourceList="$work/apt/sources.list" -o Dir::Etc::SourceParts="$work/apt/none"
-        -o Dir::State::Lists="$work/apt/lists" -o Dir::Cache="$work/apt" -o APT::Sandbox::User="$(id -un)")
-    (cd "$work" && "${apt[@]}" update && "${apt[@]}" source libisal rhash utf8proc >/dev/null)
+    (cd "$work" && "$(dirname "$script")/debian-13.sh" source libisal rhash utf8proc >/dev/null)
     local isal rhash utf8proc
     isal=$(echo "$work"/libisal-*) rhash=$(echo "$work"/rhash-*) utf8proc=$(echo "$work"/utf8proc-*)
 

@@ -100,9 +100,4 @@ std::string working_folder() {
     return getcwd(path.data(), path.size()) != nullptr ? path.data() : "";
 }
 
-std::pair<std::string, std::string> split_path(const std::string& path) {
-    const std::size_t leaf_at = path.rfind('/') + 1;
-    return {path.substr(0, leaf_at), path.substr(leaf_at)};
-}
-
 } // namespace lanecrypt

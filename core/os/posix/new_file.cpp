@@ -11,6 +11,8 @@
 
 namespace lanecrypt {
 
+const bool NewFile::replaces_open_files = true;
+
 NewFile::NewFile(const Folder& folder, std::string name, Permissions permissions, std::string shown)
     : folder_(folder), name_(std::move(name)), shown_(std::move(shown)) {
     const int place = folder.descriptor().number();

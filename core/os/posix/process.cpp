@@ -68,6 +68,10 @@ void prepare_process() {
     handle_signals();
 }
 
+std::span<char*> arguments(int count, char** words) {
+    return std::span(words, words + count).subspan(count > 0 ? 1 : 0);
+}
+
 std::size_t spare_descriptors() {
     static const std::size_t spare = [] {
         constexpr rlim_t wanted = 16384;

@@ -1,16 +1,13 @@
 #include "os/posix/temporary_name.hpp"
 
-#include "base/hex.hpp"
 #include "os/new_file.hpp"
 #include "os/posix/posix.hpp"
 
 #include <fcntl.h>
 #include <sched.h>
-#include <sodium.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -18,8 +15,6 @@
 
 namespace lanecrypt {
 namespace {
-
-constexpr std::string_view prefix = ".lanecrypt-";
 
 std::atomic_flag list_locked;
 TemporaryName* first_name = nullptr;
@@ -50,13 +45,6 @@ private:
     sigset_t previous_{};
 };
 
-std::string name_for(ByteView output) {
-    std::array<Byte, crypto_shorthash_BYTES> hash{};
-    constexpr std::array<Byte, crypto_shorthash_KEYBYTES> no_key{};
-    crypto_shorthash(hash.data(), output.data(), output.size(), no_key.data());
-    return std::string(prefix) + encode_hex(hash);
-}
-
 bool is_named(const Descriptor& file, const Folder& folder, const std::string& name) {
     const auto named = folder.status_of(name);
     return named && named->identity == file.status().identity;
@@ -65,8 +53,7 @@ bool is_named(const Descriptor& file, const Folder& folder, const std::string& n
 } // namespace
 
 TemporaryName::TemporaryName(const Folder& folder, const std::string& output, const Create& create)
-    : folder_(folder.descriptor().number()),
-      name_(output.empty() ? name_for(random_bytes(16)) : name_for(bytes_of(output))) {
+    : folder_(folder.descriptor().number()), name_(NewFile::temporary_for(output)) {
     const ListLock lock;
     // Until the file is locked another run may take it for a leftover. With no locks, no run removes anything.
     const auto holds = [&](const Descriptor* file) {
@@ -75,7 +62,7 @@ TemporaryName::TemporaryName(const Folder& folder, const std::string& output, co
     };
     if (!holds(create(name_))) {
         do {
-            name_ = name_for(random_bytes(16));
+            name_ = NewFile::temporary_for("");
         } while (create(name_) == nullptr);
     }
     next_ = std::exchange(first_name, this);
@@ -113,13 +100,8 @@ void TemporaryName::remove() const {
     }
 }
 
-bool NewFile::is_temporary(std::string_view name) {
-    return name.starts_with(prefix) && name.size() == prefix.size() + (std::size_t{2} * crypto_shorthash_BYTES) &&
-           name.find_first_not_of("0123456789abcdef", prefix.size()) == std::string_view::npos;
-}
-
 void NewFile::remove_leftover(const Folder& folder, const std::string& output) {
-    const std::string name = name_for(bytes_of(output));
+    const std::string name = temporary_for(output);
     const auto found = folder.status_of(name);
     if (!found || !found->is_regular()) {
         return;

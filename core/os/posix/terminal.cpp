@@ -68,9 +68,11 @@ std::size_t terminal_width() {
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
+void write_message(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
 void draw_status(const std::string& text) {
     if (status_shown.exchange(!text.empty()) || !text.empty()) {
-        std::fputs(concat(erase_line, text).c_str(), stderr);
+        write_message(concat(erase_line, text));
     }
 }
 
