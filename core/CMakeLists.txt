@@ -27,12 +27,8 @@ target_compile_definitions(lanecrypt_core PUBLIC LANECRYPT_ASM=$<BOOL:${LANECRYP
                                                  LANECRYPT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lanecrypt_core PUBLIC OpenSSL::Crypto PkgConfig::sodium PkgConfig::utf8proc ZLIB::ZLIB
                                             BZip2::BZip2 ${LANECRYPT_RHASH} Threads::Threads Iconv::Iconv
-                                            PkgConfig::isal)
+                                            PkgConfig::isal $<$<BOOL:${WIN32}>:ntdll>)
 target_link_libraries(lanecrypt_core PRIVATE fmt::fmt-header-only nlohmann_json::nlohmann_json)
 
 add_subdirectory(ciphers)
-if(WIN32)
-  target_link_libraries(lanecrypt_core PUBLIC ntdll)
-else()
-  add_subdirectory(api)
-endif()
+add_subdirectory(api)

@@ -1,6 +1,6 @@
 #!/bin/bash
 # usage: packaging/release/windows.sh BUILD_FOLDER STAGE_FOLDER [CMAKE_OPTION...]
-# Builds the Windows program on Debian, and puts it in STAGE_FOLDER with its DLLs and their licences.
+# Builds the Windows program and library on Debian, and puts them in STAGE_FOLDER with their DLLs and licences.
 set -euo pipefail
 if [ $# -lt 2 ]; then
     sed -n '2s/^# //p' "$0" >&2
@@ -16,6 +16,8 @@ cmake -S . -B "$build" -G Ninja --log-level=WARNING --toolchain "$PWD/packaging/
     -DCMAKE_FIND_ROOT_PATH="$libraries" -DCMAKE_BUILD_TYPE=Release "$@"
 cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 
-mkdir -p "$stage"
+mkdir -p "$stage/include/lanecrypt"
 x86_64-w64-mingw32-strip -o "$stage/lanecrypt.exe" "$build/lanecrypt.exe"
+x86_64-w64-mingw32-strip -o "$stage/liblanecrypt.dll" "$build/core/api/liblanecrypt.dll"
+cp core/include/lanecrypt/lanecrypt.h "$stage/include/lanecrypt"
 cp -r "$libraries"/bin/*.dll "$libraries/licences" "$stage"

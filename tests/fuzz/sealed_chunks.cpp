@@ -53,7 +53,7 @@ public:
             settings.add(setting::length, concat(*range->length));
         }
         ThreadBudget threads(1);
-        return failure_of([&] { sealed::format.decrypter(settings, keys_)(reader, output, {keys_, threads}); });
+        return failure_of([&] { sealed::format.decrypter(settings, keys_)(reader, output, Job{keys_, threads}); });
     }
 
     // By libsodium, from docs/format.md.

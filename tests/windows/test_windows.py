@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from conftest import CHEAP_KDF, KEY, PROGRAM, in_empty_folder, listing, noise, refusal, run, write  # noqa: F401
+from shipped import code_blocks, tool
 from test_terminal import Terminal
 from trees import contents, many, plant, report
 
@@ -314,3 +315,16 @@ def test_post_quantum_age_works():
     run("keygen", "--format", "age", "--pq", "-o", "me")
     (recipient,) = (word for word in Path("me").read_text().split() if word.startswith("age1pq"))
     assert run("decrypt", "-i", "me", given=run("encrypt", "-r", recipient, given=b"text").stdout).stdout == b"text"
+
+
+def test_the_c_example_runs_on_the_dll():
+    stage = Path(os.environ["LANECRYPT_EXE"]).parent
+    (example,) = code_blocks("library.md", "c")
+    write("convert.c", example)
+    # MinGW's switch for binary standard streams.
+    write("binary.c", "#include <fcntl.h>\nint _CRT_fmode = _O_BINARY;")
+    tool("x86_64-w64-mingw32-gcc-posix", "convert.c", "binary.c", f"-I{stage}/include", stage / "liblanecrypt.dll")
+    old = run("encrypt", "--format=openssl", "-c", "3des", "--passphrase-env=P", env={"P": "old"}, given=b"text\n" * 999)
+    env = {**os.environ, "WINEPATH": on_windows(stage), "OLD_PASSPHRASE": "old", "NEW_PASSPHRASE": "new"}
+    new = subprocess.run(["wine", "a.exe"], input=old.stdout, env=env, stdout=subprocess.PIPE, timeout=120, check=True)
+    assert run("decrypt", "--passphrase-env=P", env={"P": "new"}, given=new.stdout).stdout == b"text\n" * 999

@@ -71,8 +71,8 @@ private:
 
 Bytes mac_data(ByteView safes, ByteView passphrase) {
     const DigestAlgorithm* const sha256 = &digest_named("sha256");
-    const KeyFile::Mac mac{
-        {{Kdf::Family::pkcs12, sha256, iterations}, random_bytes(salt_size)}, sha256, {}, Secret(safes)};
+    const Derivation derivation{{Kdf::Family::pkcs12, sha256, iterations}, random_bytes(salt_size)};
+    const KeyFile::Mac mac{derivation, sha256, {}, Secret(safes)};
     const Bytes algorithm = sequence({encode_object(NID_sha256), encode(Tag::null, {})});
     return sequence(
         {sequence({algorithm, octets(mac.under(passphrase))}), octets(mac.derivation.salt), encode_number(iterations)});
