@@ -10,7 +10,8 @@ target_include_directories(lanecrypt_app PUBLIC .)
 target_link_libraries(lanecrypt_app PUBLIC lanecrypt_core PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # These are mostly a library's templates, which take long to optimise and run for a moment.
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
-  set_source_files_properties(cli/parse.cpp ui/messages.cpp ui/tables.cpp commands/list.cpp PROPERTIES COMPILE_OPTIONS -O1)
+  set_source_files_properties(cli/parse.cpp ui/messages.cpp ui/tables.cpp commands/list.cpp
+                              PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 add_executable(lanecrypt_program main.cpp)

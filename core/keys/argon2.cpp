@@ -78,7 +78,8 @@ Secret argon2id(ByteView passphrase, ByteView salt, Argon2Lanes cost, std::size_
         throw Error(Failure::data, "libgcrypt can't run Argon2 in several lanes with 4 GiB or more");
     }
     gcrypt::start();
-    const std::array<unsigned long, 4> parameters{size, cost.passes, cost.kibibytes, cost.lanes};
+    const std::array<unsigned long, 4> parameters{static_cast<std::uint32_t>(size), cost.passes, cost.kibibytes,
+                                                  cost.lanes};
     const Byte* const text = passphrase.empty() ? salt.data() : passphrase.data(); // it takes no null pointer
     gcry_kdf_hd_t opened = nullptr;
     const gcry_error_t error =

@@ -253,5 +253,7 @@ def test_a_lack_of_memory_is_an_error_and_the_report_stays_true(mebibytes):
     plant("t", many(100, 20_000))
     done = run("encrypt", *K, "--recursive", "t", "-j", 64, "--report", "report", status=None, preexec_fn=limit)
     assert done.returncode in (0, 3), done.messages
-    named = {row["output"] for row in report().values() if row["status"] == "done"} if Path("report").exists() else set()
+    named = (
+        {row["output"] for row in report().values() if row["status"] == "done"} if Path("report").exists() else set()
+    )
     assert all(map(os.path.exists, named)) and (len(named) == 100 or done.returncode == 3)

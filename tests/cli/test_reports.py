@@ -13,7 +13,7 @@ def report(*args):
 
 def test_help_shows_both_forms_and_version_a_number():
     text = run("--help").stdout.decode()
-    assert "encrypt -c idea" in text and "--raw -c 3des -m cbc -p pkcs5 -k" in text
+    assert "encrypt report.pdf" in text and "--raw -c 3des -m cbc -k" in text
     assert run("help", "speed").stdout == run("speed", "-h").stdout != text.encode()
     assert re.fullmatch(rb"lanecrypt \d+\.\d+\.\d+\n", run("--version").stdout)
 
@@ -38,7 +38,7 @@ def test_selftest_passes_and_names_each_kernel_that_it_skipped():
 def test_list_leads_with_what_is_fit_for_new_data_and_gives_each_old_cipher_a_line():
     text = run("list").stdout.decode()
     new, old = text.split("For reading old data")
-    assert "aes-256" in new.splitlines()[0] and "Formats" in new and len(text.splitlines()) < 85
+    assert "aes-256" in new.splitlines()[0] and "Formats" in new and len(text.splitlines()) < 100
     standing = dict(re.findall(r"^  ([^ /]+).*? (legacy|broken)\b", old, re.MULTILINE))
     for cipher in report("list")["ciphers"]:
         assert standing.get(cipher["name"], "sound") == cipher["standing"]

@@ -199,7 +199,7 @@ def test_a_dry_run_needs_no_secret_and_touches_nothing():
 def test_verify_and_inspect_walk_too():
     plant("t", {"a.lnc": sealed(b"a"), "renamed": sealed(b"b"), "plain": b"text"})
     assert "2 done, 1 skipped" in run("verify", *K, "--recursive", "t").messages
-    assert run("inspect", "--recursive", "t").stdout.count(b"aes-256") == 2
+    assert run("inspect", "--recursive", "t").stdout.partition(b"Totals")[0].count(b"aes-256") == 2
 
 
 def test_a_tree_has_one_salt_and_so_one_key_derivation():

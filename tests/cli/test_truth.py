@@ -54,9 +54,7 @@ def test_an_output_named_as_armour_gets_it():
     assert Path("x.asc").read_bytes().isascii() and run("decrypt", *K, "x.asc", "-o", "-").stdout == b"data"
 
 
-@pytest.mark.parametrize(
-    "text", ["pässwörd\n".encode("latin-1"), "密码\n\n".encode(), "a\tb\r\n".encode("utf-16")]
-)
+@pytest.mark.parametrize("text", ["pässwörd\n".encode("latin-1"), "密码\n\n".encode(), "a\tb\r\n".encode("utf-16")])
 def test_a_line_of_text_is_a_passphrase_in_any_charset(text):
     assert run("encrypt", "--passphrase-file", write("word", text), *CHEAP_KDF, "--strict").messages == ""
 

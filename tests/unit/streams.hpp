@@ -32,7 +32,7 @@ struct TwoWays {
     void crypt(Direction direction, ByteView input, Sink& output) const {
         Keyring keys(Keyring::Kind::key, key);
         ThreadBudget budget(threads);
-        const Job job{keys, budget};
+        const Job job{.keys = keys, .threads = budget, .policy = {.excusing_noise = true}};
         MemorySource file(input);
         Trickle pipe(input, longest_read);
         Source& source = longest_read == 0 ? static_cast<Source&>(file) : pipe;

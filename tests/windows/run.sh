@@ -1,7 +1,7 @@
 #!/bin/bash
 # usage: tests/windows/run.sh [--quick] [--program lanecrypt.exe] [PYTEST_OPTION...]
 # Builds the Windows program in build-windows, unless one is given, and tests it under Wine. It installs what it needs.
-# --quick builds without optimising, and runs only the tests in this folder.
+# --quick runs only the tests in this folder, and not the conformance suites.
 set -euo pipefail
 quick='' program=''
 while [ $# -gt 0 ]; do
@@ -15,10 +15,8 @@ cd "$(dirname "$0")/../.."
 
 packaging/install-deps.sh --wine
 if [ -z "$program" ]; then
-    build=$PWD/build-windows${quick:+-quick}
-    packaging/release/windows.sh "$build" "$build/stage" -DLANECRYPT_WERROR=ON \
-        ${quick:+-DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O0}
-    program=$build/stage/lanecrypt.exe
+    packaging/release/windows.sh build-windows build-windows/stage -DLANECRYPT_WERROR=ON
+    program=$PWD/build-windows/stage/lanecrypt.exe
 fi
 
 work=$(mktemp -d)

@@ -15,9 +15,10 @@ std::string joined(const std::string& folder, const std::string& name) {
 
 Opened open_folder(const Descriptor* parent, const std::string& name, ULONG options, const std::string& path,
                    bool& readable) {
-    Opened opened = open_file(parent, name, {FILE_GENERIC_READ, FILE_DIRECTORY_FILE | options}, "the folder " + path);
+    const std::string shown = "the folder " + path;
+    Opened opened = open_file(parent, name, {FILE_GENERIC_READ, FILE_DIRECTORY_FILE | options}, shown);
     readable = opened.error != ERROR_ACCESS_DENIED;
-    return readable ? std::move(opened) : open_file(parent, name, {0, FILE_DIRECTORY_FILE | options}, path);
+    return readable ? std::move(opened) : open_file(parent, name, {0, FILE_DIRECTORY_FILE | options}, shown);
 }
 
 } // namespace

@@ -16,7 +16,7 @@ std::mutex publishing;
 
 // A share may let a user write files, but not change their rights.
 Opened create(const Folder& folder, const std::string& name, Permissions permissions, const std::string& shown) {
-    Opening how{FILE_GENERIC_READ | FILE_GENERIC_WRITE | DELETE | WRITE_DAC, FILE_NON_DIRECTORY_FILE, FILE_SHARE_READ,
+    Opening how{GENERIC_READ | GENERIC_WRITE | DELETE | WRITE_DAC, FILE_NON_DIRECTORY_FILE, FILE_SHARE_READ,
                 permissions};
     Opened made = open_file(&folder.descriptor(), name, how, shown);
     how.access &= ~ACCESS_MASK{WRITE_DAC};

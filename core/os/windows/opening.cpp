@@ -36,10 +36,11 @@ Opened open_object(HANDLE folder, std::wstring name, const Opening& how, const s
     return {error == 0 ? descriptor_of(handle, shown) : Descriptor(), error};
 }
 
-// Wine shows its links only when it is asked by name.
-bool is_named_as_reparse_point(HANDLE folder, std::wstring name) {
+// Wine shows its links only when it is asked by a full path.
+bool is_named_as_reparse_point(HANDLE folder, const std::string& path) {
+    std::wstring name = native_path(folder != nullptr ? final_path(folder) + "/" + path : path).value_or(L"");
     UNICODE_STRING text = counted_text(name);
-    const OBJECT_ATTRIBUTES object = object_named(folder, text);
+    const OBJECT_ATTRIBUTES object = object_named(nullptr, text);
     FILE_BASIC_INFORMATION found{};
     return NtQueryAttributesFile(&object, &found) >= 0 && (found.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0;
 }
@@ -81,8 +82,7 @@ Opened open_file(const Descriptor* folder, const std::string& path, Opening how,
     FILE_ATTRIBUTE_TAG_INFO tag{};
     GetFileInformationByHandleEx(handle_of(opened.file), FileAttributeTagInfo, &tag, sizeof tag);
     if ((tag.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) == 0) {
-        opened.is_link =
-            (tag.FileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0 && is_named_as_reparse_point(place, *name);
+        opened.is_link = (tag.FileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0 && is_named_as_reparse_point(place, path);
     } else if (IsReparseTagNameSurrogate(tag.ReparseTag) != 0) {
         opened.is_link = true;
     } else {

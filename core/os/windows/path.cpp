@@ -51,6 +51,7 @@ std::string tidied(std::string path) {
 
 } // namespace
 
+// NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): the size is passed too
 std::wstring windows::widened(std::string_view text) {
     const auto size = static_cast<int>(text.size());
     std::wstring wide(text.size(), 0);
@@ -65,6 +66,7 @@ std::string windows::narrowed(std::wstring_view text) {
         WideCharToMultiByte(CP_UTF8, 0, text.data(), size, narrow.data(), 3 * size, nullptr, nullptr)));
     return narrow;
 }
+// NOLINTEND(bugprone-suspicious-stringview-data-usage)
 
 bool windows::is_allowed(std::string_view name) {
     std::string stem = lower_case(name.substr(0, name.find('.')));
