@@ -6,6 +6,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(lanecrypt_app STATIC ${sources})
 precompile_headers(lanecrypt_app)
+unite_folders(lanecrypt_app)
 target_include_directories(lanecrypt_app PUBLIC .)
 target_link_libraries(lanecrypt_app PUBLIC lanecrypt_core PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # These are mostly a library's templates, which take long to optimise and run for a moment.

@@ -22,6 +22,11 @@ else()
 endif()
 add_library(lanecrypt_core STATIC ${sources})
 precompile_headers(lanecrypt_core)
+if(LANECRYPT_SANITIZE)
+  # Checking every step of these unrolled rounds takes minutes to compile. Like the assembly, they go unchecked.
+  set_source_files_properties(keys/lanes/kernels.cpp PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=all"
+                                                                SKIP_PRECOMPILE_HEADERS ON)
+endif()
 target_include_directories(lanecrypt_core PUBLIC . include)
 target_compile_definitions(lanecrypt_core PUBLIC LANECRYPT_ASM=$<BOOL:${LANECRYPT_ASM}>
                                                  LANECRYPT_VERSION="${PROJECT_VERSION}")
@@ -31,4 +36,5 @@ target_link_libraries(lanecrypt_core PUBLIC OpenSSL::Crypto PkgConfig::sodium Pk
 target_link_libraries(lanecrypt_core PRIVATE fmt::fmt-header-only nlohmann_json::nlohmann_json)
 
 add_subdirectory(ciphers)
+unite_folders(lanecrypt_core)
 add_subdirectory(api)

@@ -35,7 +35,7 @@ for group; do
     --evidence) wanted="$wanted $tests qemu-user g++-aarch64-linux-gnu g++-s390x-linux-gnu valgrind
         bochs bochs-term bochsbios vgabios" ;;
     --fuzz) wanted="$wanted clang-22|clang libclang-rt-22-dev|libclang-rt-dev" ;;
-    --lint) wanted="$wanted clang-format-22 clang-tidy-22 clang-22 ninja-build shellcheck git python3-venv valgrind" ;;
+    --lint) wanted="$wanted clang-format-22 clang-tidy-22 clang-22 ninja-build shellcheck git python3-venv valgrind jq" ;;
     --benchmark) wanted="$wanted libbotan-2-dev libcrypto++-dev libmcrypt-dev|
         mcrypt| age gnupg openssl python3-cryptography time" ;;
     --windows) wanted="$wanted g++-mingw-w64-x86-64-posix libgcrypt-mingw-w64-dev libz-mingw-w64-dev ninja-build

@@ -23,6 +23,7 @@ function(add_catch_program target)
   target_link_libraries(${target} PRIVATE lanecrypt_core lanecrypt catch-main)
   target_precompile_headers(${target} PRIVATE unit/catch.hpp)
   precompile_headers(${target})
+  unite_folders(${target})
 endfunction()
 
 add_library(catch-main STATIC unit/main.cpp)

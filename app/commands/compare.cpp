@@ -189,7 +189,7 @@ private:
     std::vector<std::pair<const Input*, std::string>> findings_;
 };
 
-int run(const Invocation& call) {
+int run_compare(const Invocation& call) {
     if (call.files.size() != 2) {
         throw Error(Failure::usage, "compare takes two files or two folders", "give the old, then the new");
     }
@@ -225,6 +225,6 @@ const Command commands::compare{.id = in::compare,
                                 .examples = R"(  lanecrypt compare photos backup/photos -k my.key
   lanecrypt compare share new/share --passphrases known.txt -i me.txt)",
                                 .usual = "key-file passphrase-file passphrases identity include exclude report",
-                                .run = run};
+                                .run = run_compare};
 
 } // namespace lanecrypt::app

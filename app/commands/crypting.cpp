@@ -6,7 +6,7 @@ namespace lanecrypt::app {
 namespace {
 
 template <Purpose Chosen>
-int run(const Invocation& call) {
+int run_crypting(const Invocation& call) {
     return Session(call, Chosen).run();
 }
 
@@ -37,7 +37,7 @@ const Command commands::encrypt{
   lanecrypt encrypt --raw -c 3des -m cbc -k old.key --iv-prefix dump.sql -o dump.bin)",
     .usual = "cipher format armor key-file passphrase-file recipient recipients-file recursive remove-input output "
              "output-dir force",
-    .run = run<Purpose::encrypt>};
+    .run = run_crypting<Purpose::encrypt>};
 
 const Command commands::decrypt{
     .id = in::decrypt,
@@ -50,7 +50,7 @@ const Command commands::decrypt{
   lanecrypt decrypt --raw -c 3des -m cbc -k old.key --iv-prefix dump.bin -o dump.sql
   lanecrypt decrypt --preset mysql-aes --encoding hex --column card export.csv -o plain.csv)",
     .usual = "cipher mode raw iv key-file passphrase-file identity recursive output output-dir force salvage",
-    .run = run<Purpose::decrypt>};
+    .run = run_crypting<Purpose::decrypt>};
 
 const Command commands::verify{.id = in::verify,
                                .name = "verify",
@@ -72,7 +72,7 @@ const Command commands::convert{.id = in::convert,
                                 .usual = "key-file passphrase-file passphrases identity recursive skip-existing report "
                                          "output-dir new-format new-key-file "
                                          "new-passphrase-file new-recipients-file",
-                                .run = run<Purpose::convert>};
+                                .run = run_crypting<Purpose::convert>};
 
 const Command commands::passwd{
     .id = in::passwd,
@@ -82,6 +82,6 @@ const Command commands::passwd{
     .examples = R"(  lanecrypt passwd report.pdf.lnc         asks for the old and the new passphrase
   lanecrypt passwd -k old.key --new-key-file new.key --recursive backup --skip-existing)",
     .usual = "key-file passphrase-file recursive skip-existing preserve new-key-file new-passphrase-file",
-    .run = run<Purpose::renew>};
+    .run = run_crypting<Purpose::renew>};
 
 } // namespace lanecrypt::app

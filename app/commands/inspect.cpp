@@ -204,7 +204,7 @@ private:
     std::array<std::map<std::string, std::size_t>, totalled.size()> totals_;
 };
 
-int run(const Invocation& call) {
+int run_inspect(const Invocation& call) {
     Session session(call, Purpose::examine);
     Inventory inventory(call, session);
     return session.run({.run = [&](FileTask& task) { inventory.examine(task); },
@@ -228,6 +228,6 @@ const Command commands::inspect{
   lanecrypt inspect -k old.key dump.bin   finds the cipher, mode and IV of raw ciphertext
   lanecrypt inspect --recursive share --passphrases known.txt --report before.jsonl)",
     .usual = "key-file passphrase-file passphrases identity recursive include exclude report json",
-    .run = run};
+    .run = run_inspect};
 
 } // namespace lanecrypt::app

@@ -50,7 +50,7 @@ void make_identity(const Invocation& call) {
     }
 }
 
-int run(const Invocation& call) {
+int run_keygen(const Invocation& call) {
     const Format* const format = named_format(call);
     if (format == &age::format) {
         make_identity(call);
@@ -78,6 +78,6 @@ const Command commands::keygen{.id = in::keygen,
   lanecrypt keygen -c 3des -o 3des.key       the cipher's own size, for --raw
   lanecrypt keygen --format age -o me.txt    an age identity; prints its recipient)",
                                .usual = "cipher format pq output force",
-                               .run = run};
+                               .run = run_keygen};
 
 } // namespace lanecrypt::app

@@ -29,7 +29,7 @@ Words format_names() {
     return names;
 }
 
-Json as_json(Cap cap) {
+Json lists_as_json(Cap cap) {
     Json all{{"isa", cap.name()}, {"modes", mode_names()}, {"paddings", padding_names()}};
     for (const Cipher* cipher : all_ciphers()) {
         all["ciphers"].push_back({{"name", cipher->name},
@@ -151,10 +151,10 @@ std::string kernel_table(Cap cap) {
     return in_columns("<<><<<", rows);
 }
 
-int run(const Invocation& call) {
+int run_list(const Invocation& call) {
     const Cap cap = call.cap();
     if (call.has(setting::json)) {
-        print(as_json(cap).dump(2) + "\n");
+        print(lists_as_json(cap).dump(2) + "\n");
         return 0;
     }
     print(concat("With no options, encrypt writes a sealed file under aes-256, which is the best choice.\n\n",
@@ -172,6 +172,6 @@ const Command commands::list{.id = in::list,
                              .examples =
                                  "  lanecrypt list\n  lanecrypt list -v --isa avx2\n  lanecrypt list --constant-time",
                              .usual = "json verbose isa constant-time",
-                             .run = run};
+                             .run = run_list};
 
 } // namespace lanecrypt::app

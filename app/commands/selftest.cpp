@@ -7,7 +7,7 @@
 namespace lanecrypt::app {
 namespace {
 
-int run(const Invocation& call) {
+int run_selftest(const Invocation& call) {
     SelftestReport report;
     for (const Cipher* cipher : all_ciphers()) {
         report.check_cipher(*cipher, call.cap());
@@ -46,6 +46,6 @@ const Command commands::selftest{.id = in::selftest,
                                  .summary = "Check known answers on every kernel that this CPU runs",
                                  .examples = "  lanecrypt selftest",
                                  .usual = "isa quiet",
-                                 .run = run};
+                                 .run = run_selftest};
 
 } // namespace lanecrypt::app

@@ -184,7 +184,7 @@ int run_ciphers(const Invocation& call) {
     return 0;
 }
 
-int run(const Invocation& call) { return call.has(setting::table) ? run_survey(call) : run_ciphers(call); }
+int run_speed(const Invocation& call) { return call.has(setting::table) ? run_survey(call) : run_ciphers(call); }
 
 } // namespace
 
@@ -196,6 +196,6 @@ const Command commands::speed{.id = in::speed,
   lanecrypt speed -c des -m cbc --messages 2048
   lanecrypt speed --kdf pbkdf2-sha512 --all-kernels)",
                               .usual = "cipher mode kdf json all-kernels messages table isa",
-                              .run = run};
+                              .run = run_speed};
 
 } // namespace lanecrypt::app

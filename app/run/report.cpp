@@ -10,8 +10,6 @@
 namespace lanecrypt::app {
 namespace {
 
-constexpr Permissions private_file = 0600;
-
 const char* status_word(const Outcome& outcome) {
     if (outcome.failure || outcome.stage == Outcome::Stage::replacing) {
         return outcome.failure ? "failed" : "started";

@@ -7,7 +7,6 @@
 namespace lanecrypt::app {
 namespace {
 
-constexpr Permissions private_file = 0600;
 constexpr Permissions usual_file = 0666;
 
 // Other bytes could command the terminal.

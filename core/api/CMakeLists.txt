@@ -1,6 +1,7 @@
 # liblanecrypt: the public interface, with the core inside it and hidden.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(lanecrypt SHARED ${sources})
+unite_folders(lanecrypt)
 add_library(lanecrypt::lanecrypt ALIAS lanecrypt)
 target_link_libraries(lanecrypt PRIVATE lanecrypt_core)
 target_compile_features(lanecrypt PUBLIC cxx_std_20)

@@ -103,7 +103,6 @@ enum class Cause : std::uint8_t {
     other,
     bad_padding,
     doubt,
-    holds_values, // it is text with encrypted values in it
     key_size,
     other_output, // an output isn't what its input makes
     unavailable,  // the installed library lacks the algorithm

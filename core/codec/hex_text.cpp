@@ -11,7 +11,7 @@ namespace lanecrypt {
 namespace {
 
 constexpr Byte no_digit = 16;
-constexpr std::array<Byte, 256> values = [] {
+constexpr std::array<Byte, 256> digit_values = [] {
     std::array<Byte, 256> table{};
     table.fill(no_digit);
     for (std::size_t i = 0; i < hex_digits.size(); ++i) {
@@ -30,7 +30,7 @@ std::size_t HexDecoder::decode(ByteView text, Byte* out) {
     std::size_t size = 0;
     for (std::size_t at = 0; at < text.size() && !stopped_; ++at, ++position_) {
         const Byte character = text[at];
-        const Byte value = values[character];
+        const Byte value = digit_values[character];
         if (value != no_digit && !escaped_) {
             out[size] = static_cast<Byte>((high_ << 4U) | value);
             size += half_ ? 1 : 0;

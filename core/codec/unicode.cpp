@@ -64,8 +64,8 @@ Recoder::Converter Recoder::open(const std::string& from, const std::string& to)
 Recoder::Recoder(const std::string& from, const std::string& to)
     : usual_(open(from, to)), big_endian_(nullptr, nullptr), mark_read_(spelling_of(from).mark),
       mark_written_(spelling_of(to).mark) {
-    if (!mark_read_.empty()) {
-        big_endian_ = open(spelling_of(from).big_endian, to);
+    if (const char* const other_order = spelling_of(from).big_endian) {
+        big_endian_ = open(other_order, to);
     }
 }
 

@@ -19,16 +19,16 @@ namespace lanecrypt {
 namespace {
 
 // Recognition goes in this order, so a weak signature comes last.
-constexpr std::array formats{&sealed::format, &age::format,    &openssl::format, &mcrypt::format, &cms::format,
-                             &pkcs::format,   &jasypt::format, &openpgp::format, &raw::format};
+constexpr std::array known_formats{&sealed::format, &age::format,    &openssl::format, &mcrypt::format, &cms::format,
+                                   &pkcs::format,   &jasypt::format, &openpgp::format, &raw::format};
 
 } // namespace
 
-std::span<const Format* const> all_formats() { return formats; }
+std::span<const Format* const> all_formats() { return known_formats; }
 
 const Format& format_named(std::string_view name) {
     std::vector<std::string> known;
-    for (const Format* format : formats) {
+    for (const Format* format : known_formats) {
         if (format->name == lower_case(name)) {
             return *format;
         }
@@ -48,7 +48,7 @@ const Format* named_format(const Settings& settings) {
     if (named != &raw::format) {
         settings.allow_one_of({&setting::raw, &setting::format});
     }
-    for (const Format* format : formats) {
+    for (const Format* format : known_formats) {
         const auto given = [&](const Setting* setting) { return settings.has(*setting); };
         if (named == nullptr && !settings.has(setting::raw) && std::ranges::any_of(format->implied_by, given)) {
             return format;
@@ -59,11 +59,11 @@ const Format* named_format(const Settings& settings) {
 
 const Format* likely_format(std::string_view file_name, const Settings& settings) {
     const std::string suffix = lower_case(file_name.substr(std::min(file_name.rfind('.'), file_name.size())));
-    const auto* const found = std::ranges::find_if(formats, [&](const Format* format) {
+    const auto* const found = std::ranges::find_if(known_formats, [&](const Format* format) {
         return format->hinted_by != nullptr && (settings.has(*format->hinted_by) || suffix == format->suffix ||
                                                 is_listed(suffix, format->other_suffixes, " "));
     });
-    return found == formats.end() ? nullptr : *found;
+    return found == known_formats.end() ? nullptr : *found;
 }
 
 } // namespace lanecrypt

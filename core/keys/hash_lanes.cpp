@@ -13,7 +13,6 @@
 
 namespace lanecrypt {
 
-using hash_lanes::Chain;
 using hash_lanes::HashKernel;
 
 // How a digest's bytes become a kernel's words.
@@ -45,7 +44,7 @@ struct HashLanes::Shape {
     }
 
     // Ends a message whose last `size` bytes are in the block.
-    void pad(Chain& chain, std::size_t size, std::size_t before) const {
+    void pad(hash_lanes::Chain& chain, std::size_t size, std::size_t before) const {
         put(chain.block, size, std::array<Byte, 1>{0x80});
         chain.block[is_md5() ? 14 : 15] = 8 * (before + size);
     }
@@ -115,8 +114,8 @@ template <typename Fill, typename Take>
 void HashLanes::run(std::size_t count, std::uint64_t steps, std::size_t fed_bytes, Fill fill, Take take) const {
     constexpr std::size_t kernels_stack = 16 * kibibyte;
     const std::size_t widest = std::ranges::max(kernels_, {}, &HashKernel::lanes)->lanes;
-    Secret memory(widest * sizeof(Chain));
-    auto* const chains = reinterpret_cast<Chain*>(memory.data());
+    Secret memory(widest * sizeof(hash_lanes::Chain));
+    auto* const chains = reinterpret_cast<hash_lanes::Chain*>(memory.data());
     for (std::size_t done = 0; done < count;) {
         const std::size_t left = std::min(count - done, width());
         const HashKernel& kernel = *std::ranges::min(
@@ -157,13 +156,13 @@ void HashLanes::rehash(MutableBytes hashes, std::uint32_t times, std::span<const
     }
     run(
         hashes.size() / size, times, size,
-        [&](std::size_t index, Chain& chain) {
+        [&](std::size_t index, hash_lanes::Chain& chain) {
             chain.starts = {shape_->start, shape_->start};
             shape_->put(chain.block, 0, hash_at(index));
             shape_->put(chain.block, size, suffix_at(index));
             shape_->pad(chain, size + suffix_at(index).size(), 0);
         },
-        [&](std::size_t index, const Chain& chain) { shape_->get(chain.block, hash_at(index)); });
+        [&](std::size_t index, const hash_lanes::Chain& chain) { shape_->get(chain.block, hash_at(index)); });
 }
 
 // HMAC's inner and outer block for each passphrase.
@@ -205,18 +204,18 @@ Secret HashLanes::pbkdf2(std::span<const KdfInput> inputs, std::uint32_t count, 
     const auto state_at = [&](std::size_t index) { return states.bytes().subspan(index * state, state); };
     run(
         2 * inputs.size(), 1, state,
-        [&](std::size_t index, Chain& chain) {
+        [&](std::size_t index, hash_lanes::Chain& chain) {
             chain.starts[0] = shape_->start;
             shape_->put(chain.block, 0, key_at(index));
         },
-        [&](std::size_t index, const Chain& chain) { shape_->get(chain.block, state_at(index)); });
+        [&](std::size_t index, const hash_lanes::Chain& chain) { shape_->get(chain.block, state_at(index)); });
 
     const std::size_t parts = round_up(size, digest_.size) / digest_.size;
     const auto hash = digest_.start();
     Secret first(digest_.size);
     run(
         inputs.size() * parts, 2 * std::uint64_t{count - 1}, digest_.size,
-        [&](std::size_t index, Chain& chain) {
+        [&](std::size_t index, hash_lanes::Chain& chain) {
             const std::size_t input = index / parts;
             std::array<Byte, 4> number{};
             store_be(number.data(), static_cast<std::uint32_t>((index % parts) + 1));
@@ -228,7 +227,7 @@ Secret HashLanes::pbkdf2(std::span<const KdfInput> inputs, std::uint32_t count, 
             shape_->put(chain.block, 0, first.view());
             shape_->pad(chain, digest_.size, block);
         },
-        [&](std::size_t index, const Chain& chain) {
+        [&](std::size_t index, const hash_lanes::Chain& chain) {
             const std::size_t at = index % parts * digest_.size;
             shape_->get(chain.sum,
                         derived.bytes().subspan((index / parts * size) + at, std::min(digest_.size, size - at)));

@@ -13,12 +13,12 @@
 namespace lanecrypt {
 namespace {
 
-constexpr std::size_t block_size = 16;
-constexpr std::size_t shortest_tag = 4;
+constexpr std::size_t aead_block = 16;
+constexpr std::size_t shortest_gcm_tag = 4;
 // Past this the 32-bit counter would wrap.
 constexpr std::uint64_t longest_in_gcm = (64 * gibibyte) - 32;
 // By AeadKind.
-constexpr std::array<int, 3> modes{GCRY_CIPHER_MODE_GCM, GCRY_CIPHER_MODE_OCB, GCRY_CIPHER_MODE_EAX};
+constexpr std::array<int, 3> aead_modes{GCRY_CIPHER_MODE_GCM, GCRY_CIPHER_MODE_OCB, GCRY_CIPHER_MODE_EAX};
 
 class ByLibgcrypt final : public Aead::Engine {
 public:
@@ -38,7 +38,7 @@ public:
     }
 
     void update(ByteView in, Byte* out) override {
-        if (awaits_last_ && (in.empty() || in.size() % block_size != 0)) {
+        if (awaits_last_ && (in.empty() || in.size() % aead_block != 0)) {
             require(gcry_cipher_final(handle_.get()));
             awaits_last_ = false;
         }
@@ -130,7 +130,7 @@ std::unique_ptr<Aead::Engine> engine_for(AeadKind kind, CipherSpec cipher, Direc
         throw Error(Failure::data, concat("the installed libgcrypt doesn't offer ", cipher.name()),
                     "use a system whose libgcrypt has it, and isn't in FIPS mode");
     }
-    return std::make_unique<ByLibgcrypt>(algorithm, modes.at(static_cast<std::size_t>(kind)), direction);
+    return std::make_unique<ByLibgcrypt>(algorithm, aead_modes.at(static_cast<std::size_t>(kind)), direction);
 }
 
 } // namespace
@@ -153,8 +153,9 @@ void Aead::set_key(ByteView key) {
 }
 
 void Aead::shorten_tag(std::size_t size) {
-    if (size < shortest_tag || size > tag_size) {
-        throw Error(Failure::data, concat("a tag must have ", shortest_tag, " to ", tag_size, " bytes, not ", size));
+    if (size < shortest_gcm_tag || size > tag_size) {
+        throw Error(Failure::data,
+                    concat("a tag must have ", shortest_gcm_tag, " to ", tag_size, " bytes, not ", size));
     }
     tag_size_ = size;
 }

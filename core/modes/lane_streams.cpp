@@ -18,7 +18,7 @@ constexpr std::size_t blocks_in_a_step = 128;
 // Room for a block of padding. It also keeps the buffers from all starting in the same set of the cache.
 constexpr std::size_t gap = 64;
 
-struct Lane {
+struct StreamLane {
     Byte* buffer;
     std::unique_ptr<LaneStream> stream{};
     std::array<Byte, largest_block> state{};
@@ -27,9 +27,9 @@ struct Lane {
     std::size_t done = 0;
 };
 
-class Lanes {
+class StreamLanes {
 public:
-    Lanes(const Scheme& scheme, ByteView key, Cap cap, std::size_t most_open)
+    StreamLanes(const Scheme& scheme, ByteView key, Cap cap, std::size_t most_open)
         : scheme_(scheme), key_(key), cap_(cap), cipher_(scheme, Direction::encrypt, cap),
           count_(std::clamp<std::size_t>(most_open, 1, cipher_.lanes())),
           step_(blocks_in_a_step * scheme.cipher.block_size()),
@@ -43,19 +43,19 @@ public:
 
     void run(const std::function<std::unique_ptr<LaneStream>()>& next) {
         for (bool more = true; !lanes_.empty(); advance()) {
-            for (Lane& lane : lanes_) {
+            for (StreamLane& lane : lanes_) {
                 while (more && !lane.stream) {
                     lane.stream = next();
                     more = lane.stream != nullptr;
                     attempt(lane, [&] { start(lane); });
                 }
             }
-            std::erase_if(lanes_, [](const Lane& lane) { return !lane.stream; });
+            std::erase_if(lanes_, [](const StreamLane& lane) { return !lane.stream; });
         }
     }
 
     void fail_all() noexcept {
-        for (Lane& lane : lanes_) {
+        for (StreamLane& lane : lanes_) {
             if (lane.stream) {
                 std::exchange(lane.stream, nullptr)->failed(std::current_exception());
             }
@@ -63,7 +63,7 @@ public:
     }
 
 private:
-    static void attempt(Lane& lane, auto work) {
+    static void attempt(StreamLane& lane, auto work) {
         try {
             if (lane.stream) {
                 work();
@@ -73,9 +73,9 @@ private:
         }
     }
 
-    [[nodiscard]] Byte* plaintext(const Lane& lane) const { return lane.buffer + step_ + gap; }
+    [[nodiscard]] Byte* plaintext(const StreamLane& lane) const { return lane.buffer + step_ + gap; }
 
-    void start(Lane& lane) const {
+    void start(StreamLane& lane) const {
         const ByteView iv = lane.stream->iv();
         scheme_.check_iv_size(iv.size());
         copy_bytes(iv, lane.state.data());
@@ -83,14 +83,14 @@ private:
         read(lane);
     }
 
-    void read(Lane& lane) const {
+    void read(StreamLane& lane) const {
         lane.size = read_fully(lane.stream->input(), {plaintext(lane), chunk_});
         lane.done = 0;
     }
 
     void advance() {
         pieces_.clear();
-        for (Lane& lane : lanes_) {
+        for (StreamLane& lane : lanes_) {
             const std::size_t left = lane.size - lane.done;
             pieces_.push_back({.in = {plaintext(lane) + lane.done, std::min(left, step_)},
                                .out = lane.buffer + lane.done,
@@ -103,7 +103,7 @@ private:
         }
     }
 
-    void take_result(Lane& lane, const Piece& piece) const {
+    void take_result(StreamLane& lane, const Piece& piece) const {
         if (piece.failed) {
             explain_failure(lane, piece);
         }
@@ -120,7 +120,7 @@ private:
         }
     }
 
-    [[noreturn]] void explain_failure(const Lane& lane, const Piece& piece) const {
+    [[noreturn]] void explain_failure(const StreamLane& lane, const Piece& piece) const {
         MessageCipher alone(scheme_, Direction::encrypt, cap_);
         alone.set_key(key_);
         alone.start({piece.state, scheme_.usual_iv_size()});
@@ -136,7 +136,7 @@ private:
     std::size_t step_;
     std::size_t chunk_;
     SegmentBuffer memory_;
-    std::vector<Lane> lanes_;
+    std::vector<StreamLane> lanes_;
     std::vector<Piece> pieces_;
 };
 
@@ -153,7 +153,7 @@ void encrypt_in_lanes(const Scheme& scheme, ByteView key, Cap cap, std::size_t m
     if (encryption_lanes(scheme, cap) == 1) {
         throw std::logic_error("this scheme has no lanes");
     }
-    Lanes lanes(scheme, key, cap, most_open);
+    StreamLanes lanes(scheme, key, cap, most_open);
     try {
         lanes.run(next);
     } catch (...) {

@@ -17,12 +17,12 @@ struct NamedMac {
 constexpr std::array<NamedMac, 3> macs{
     {{"cbc-mac", MacKind::cbc}, {"retail-mac", MacKind::retail}, {"cmac", MacKind::cmac}}};
 
-struct NamedPadding {
+struct NamedMacPadding {
     std::string_view name;
     MacPadding padding;
 };
 
-constexpr std::array<NamedPadding, 2> paddings{{{"zero", MacPadding::zero}, {"iso7816", MacPadding::iso7816}}};
+constexpr std::array<NamedMacPadding, 2> mac_paddings{{{"zero", MacPadding::zero}, {"iso7816", MacPadding::iso7816}}};
 
 // Takes the ciphertext that a MAC throws away, and stays in the first-level cache.
 constexpr std::size_t scratch_size = 4 * kibibyte;
@@ -46,7 +46,7 @@ std::string_view name_of(MacKind kind) { return macs.at(static_cast<std::size_t>
 
 std::vector<std::string> mac_names() { return names_in(macs); }
 
-MacPadding parse_mac_padding(std::string_view name) { return find_named(paddings, "MAC padding", name).padding; }
+MacPadding parse_mac_padding(std::string_view name) { return find_named(mac_paddings, "MAC padding", name).padding; }
 
 MacSpec MacSpec::checked(MacKind kind, CipherSpec cipher, std::optional<MacPadding> padding) {
     if (cipher.cipher->is_stream()) {

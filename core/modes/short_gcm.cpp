@@ -14,10 +14,10 @@
 namespace lanecrypt {
 namespace {
 
-constexpr std::size_t block = 16;
+constexpr std::size_t gcm_block = 16;
 // So many stay in the first-level cache.
 constexpr std::size_t group_size = 64;
-constexpr std::size_t group_bytes = group_size * (block + ShortGcm::longest);
+constexpr std::size_t group_bytes = group_size * (gcm_block + ShortGcm::longest);
 // The top word of POLYVAL's polynomial, x^128 + x^127 + x^126 + x^121 + 1, without its first term.
 constexpr std::uint64_t polynomial = 0xc2ULL << 56U;
 
@@ -27,7 +27,7 @@ constexpr std::uint64_t polynomial = 0xc2ULL << 56U;
 // NOLINTBEGIN(portability-simd-intrinsics)
 __m128i block_at(const Byte* bytes) {
     __m128i value;
-    std::memcpy(&value, bytes, block);
+    std::memcpy(&value, bytes, gcm_block);
     return value;
 }
 
@@ -51,22 +51,22 @@ WITH_CLMUL void finish(std::span<const ShortGcm::Item> items, const Byte* stream
     const __m128i key = block_at(hash_key);
     const __m128i places = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
     for (const auto& [nonce, associated, plain, out] : items) {
-        const __m128i tag_mask = block_at(std::exchange(stream, stream + block));
+        const __m128i tag_mask = block_at(std::exchange(stream, stream + gcm_block));
         __m128i sum = _mm_setzero_si128();
-        for (std::size_t at = 0; at < associated.size(); at += block) {
+        for (std::size_t at = 0; at < associated.size(); at += gcm_block) {
             __m128i padded = _mm_setzero_si128();
-            std::memcpy(&padded, &associated[at], std::min(block, associated.size() - at));
+            std::memcpy(&padded, &associated[at], std::min(gcm_block, associated.size() - at));
             sum = dot(sum ^ reversed(padded), key);
         }
-        for (std::size_t at = 0; at < plain.size(); at += block, stream += block) {
-            const __m128i size = _mm_set1_epi8(static_cast<char>(std::min(block, plain.size() - at)));
+        for (std::size_t at = 0; at < plain.size(); at += gcm_block, stream += gcm_block) {
+            const __m128i size = _mm_set1_epi8(static_cast<char>(std::min(gcm_block, plain.size() - at)));
             const __m128i sealed = (block_at(out + at) ^ block_at(stream)) & _mm_cmplt_epi8(places, size);
-            std::memcpy(out + at, &sealed, block);
+            std::memcpy(out + at, &sealed, gcm_block);
             sum = dot(sum ^ reversed(sealed), key);
         }
         const __m128i lengths = _mm_set_epi64x(8 * std::ssize(associated), 8 * std::ssize(plain));
         const __m128i tag = reversed(dot(sum ^ lengths, key)) ^ tag_mask;
-        std::memcpy(out + plain.size(), &tag, block);
+        std::memcpy(out + plain.size(), &tag, gcm_block);
     }
 }
 // NOLINTEND(portability-simd-intrinsics)
@@ -85,11 +85,11 @@ constexpr bool is_built = false;
 bool ShortGcm::runs_under(Cap cap) { return is_built && cap.permits(Features::aes) && has_aes_instructions(); }
 
 ShortGcm::ShortGcm(CipherSpec cipher, ByteView key, Cap cap)
-    : cipher_({cipher, ModeSpec{ModeKind::ecb}}, Direction::encrypt, cap), hash_key_(block), counters_(group_bytes),
+    : cipher_({cipher, ModeSpec{ModeKind::ecb}}, Direction::encrypt, cap), hash_key_(gcm_block), counters_(group_bytes),
       stream_(group_bytes) {
     cipher_.set_key(key);
     cipher_.start({});
-    cipher_.update(ByteView(counters_).first(block), stream_.data());
+    cipher_.update(ByteView(counters_).first(gcm_block), stream_.data());
     // POLYVAL's key is GHASH's, reversed and multiplied by x.
     const auto high = load_be<std::uint64_t>(stream_.data());
     const auto low = load_be<std::uint64_t>(stream_.data() + 8);
@@ -104,8 +104,8 @@ void ShortGcm::seal(std::span<const Item> items) {
         Byte* counter = counters_.data();
         for (const Item& item : group) {
             copy_bytes(item.plain, item.out);
-            const std::size_t blocks = 1 + (round_up(item.plain.size(), block) / block);
-            for (std::uint32_t number = 1; number <= blocks; ++number, counter += block) {
+            const std::size_t blocks = 1 + (round_up(item.plain.size(), gcm_block) / gcm_block);
+            for (std::uint32_t number = 1; number <= blocks; ++number, counter += gcm_block) {
                 std::memcpy(counter, item.nonce, nonce_size);
                 store_be(counter + nonce_size, number);
             }

@@ -29,6 +29,7 @@ enum class FileKind : std::uint8_t { regular, folder, link, disk, pipe, other };
 
 // As chmod takes them.
 using Permissions = std::uint32_t;
+inline constexpr Permissions private_file = 0600;
 
 struct FileStatus {
     FileIdentity identity{};

@@ -32,9 +32,9 @@ std::size_t Wrapping::width_of(std::string_view text, std::size_t so_far) {
     return so_far;
 }
 
-std::size_t Wrapping::without_open_end(std::string_view lines) {
-    const std::size_t last = lines.size() < 2 ? 0 : lines.rfind('\n', lines.size() - 2) + 1;
-    return last > 0 && is_full(trimmed(lines.substr(last))) ? last : lines.size();
+std::size_t Wrapping::without_open_end(std::string_view rows) {
+    const std::size_t last = rows.size() < 2 ? 0 : rows.rfind('\n', rows.size() - 2) + 1;
+    return last > 0 && is_full(trimmed(rows.substr(last))) ? last : rows.size();
 }
 
 // Where the cipher falls into step again by itself, the tail opens as well as a value of its own would. Elsewhere it

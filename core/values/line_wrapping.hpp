@@ -15,7 +15,7 @@ public:
     // The longest line of a text, or `so_far`. It stops at one that is too long to be wrapped.
     [[nodiscard]] static std::size_t width_of(std::string_view text, std::size_t so_far);
     // The size of these whole lines, less a last one that may go on in the next.
-    [[nodiscard]] static std::size_t without_open_end(std::string_view lines);
+    [[nodiscard]] static std::size_t without_open_end(std::string_view rows);
 
     // Doubts each opened value that may go on in the next line, unless that line has proved itself.
     void review(std::span<Value> part, const Batch& batch, Tally& tally) const;

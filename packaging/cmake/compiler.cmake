@@ -68,3 +68,22 @@ function(precompile_headers target)
   list(TRANSFORM headers REPLACE "(.+)" "$<$<COMPILE_LANGUAGE:CXX>:<\\1$<ANGLE-R>>")
   target_precompile_headers(${target} PRIVATE ${headers})
 endfunction()
+
+# With -DCMAKE_UNITY_BUILD=ON, each folder's sources compile as one, in a third of the time. Clang's analyzer looks into
+# included sources only from a file with "UnifiedSource" in its name.
+function(unite_folders target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(REGEX REPLACE "/ciphers/.*" "/ciphers" folder ${folder})
+    string(MAKE_C_IDENTIFIER "UnifiedSource ${folder}" group)
+    # A definition that a header reads must come first, and the recipes of programs share their private names.
+    file(STRINGS ${source} definitions REGEX "^#define OPENSSL_")
+    if(NOT definitions AND NOT folder MATCHES "/programs$")
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP UNITY_BUILD_CODE_BEFORE_INCLUDE
+                                                                    "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+endfunction()

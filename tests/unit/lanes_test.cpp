@@ -65,12 +65,12 @@ struct Message {
     Bytes encrypted;
 };
 
-struct Trial {
+struct LaneTrial {
     Scheme scheme;
     Bytes key;
     std::vector<Message> messages{};
 
-    Trial(const Scheme& chosen, Random& random)
+    LaneTrial(const Scheme& chosen, Random& random)
         : scheme(chosen), key(random.bytes(chosen.cipher.cipher->key_sizes.usual)) {}
 
     // A reference that expands its key for every block is too slow for thousands of messages. They go by
@@ -138,7 +138,7 @@ struct Trial {
 
     void check(Cap cap, Random& random) const {
         CAPTURE(scheme.name(), scheme.cipher.block_size(), name_of(scheme.padding), cap.name(), cap.constant_time);
-        Trial ours = *this;
+        LaneTrial ours = *this;
         const std::vector<Bytes> encrypted = through_lanes(Direction::encrypt, cap, random);
         if (scheme.padding == Padding::iso10126) {
             // The filler is random, so all that can be asked is that it decrypts.
@@ -165,7 +165,7 @@ TEST_CASE("lanes equal the model in every mode and padding, with blocks of 4 to 
                 if (steals(parse_padding(padding)) && mode != std::string("ecb") && mode != std::string("cbc")) {
                     continue;
                 }
-                Trial trial(Scheme::checked(cipher, parse_mode(mode), parse_padding(padding)), random);
+                LaneTrial trial(Scheme::checked(cipher, parse_mode(mode), parse_padding(padding)), random);
                 trial.add(8, 0, 4 * block, true, random);
                 if (std::string(mode).size() == 3) {
                     trial.add(1, 33 * block, 40 * block, true, random);
@@ -184,7 +184,7 @@ TEST_CASE("lanes take every cipher, with more pieces than fill them") {
     for (const Cipher* cipher : all_ciphers()) {
         for (const char* mode : {modes[0], modes.at(1 + random.below(4))}) {
             const auto chosen = cipher->is_stream() ? std::nullopt : std::optional(parse_mode(mode));
-            Trial trial(Scheme::checked(CipherSpec::usual(*cipher), chosen), random);
+            LaneTrial trial(Scheme::checked(CipherSpec::usual(*cipher), chosen), random);
             const std::size_t lanes = LaneCipher(trial.scheme, Direction::encrypt, Cap{}).lanes();
             trial.add(cipher->is_stream() ? 0 : 2, 0, 40, true, random);
             trial.add(lanes + 5, 16, 40, false, random);
@@ -198,7 +198,7 @@ TEST_CASE("lanes are refilled, and the last long pieces leave them, under every 
     Random random(3);
     for (const char* cipher : {"des", "idea", "rc5", "aes-128"}) {
         for (const char* mode : {"cbc", "cfb", "ofb", "ctr", "ecb"}) {
-            Trial trial(Scheme::checked(parse_cipher(cipher), parse_mode(mode)), random);
+            LaneTrial trial(Scheme::checked(parse_cipher(cipher), parse_mode(mode)), random);
             const std::size_t lanes = LaneCipher(trial.scheme, Direction::encrypt, Cap{}).lanes();
             trial.add(lanes + 30, 520, 1500, false, random);
             trial.add(2 * lanes, 17, 23, false, random);
@@ -214,7 +214,7 @@ TEST_CASE("lanes are refilled, and the last long pieces leave them, under every 
 TEST_CASE("a bad piece fails alone, and a last piece leaves its IV as it was") {
     Random random(4);
     for (const char* padding : {"pkcs5", "x923", "iso7816", "iso10126"}) {
-        Trial trial(Scheme::checked(parse_cipher("3des"), parse_mode("cbc"), parse_padding(padding)), random);
+        LaneTrial trial(Scheme::checked(parse_cipher("3des"), parse_mode("cbc"), parse_padding(padding)), random);
         trial.add(600, 8, 40, false, random);
         trial.add(4, 20000, 21000, false, random);
         std::vector<Message> spoilt = trial.messages;

@@ -34,6 +34,14 @@ def wait_until(condition):
         time.sleep(0.002)
 
 
+class Console(Terminal):
+    def answer(self, question, reply):
+        """Until Wine has taken the terminal over, a key would still mean what it does on Linux."""
+        super().answer(question, b"")
+        wait_until(lambda: not self.echoes())
+        os.write(self.master, reply)
+
+
 def temporaries(folder="."):
     return list(Path(folder).rglob(".lanecrypt-*"))
 
@@ -274,7 +282,7 @@ def test_the_file_and_then_its_folder_are_flushed_before_the_input_goes(failing)
 
 def test_the_console_asks_for_a_unicode_passphrase_with_no_echo():
     write("file", b"text")
-    terminal = Terminal("encrypt", *CHEAP_KDF, "file")
+    terminal = Console("encrypt", *CHEAP_KDF, "file")
     terminal.answer(b"Passphrase", "sésame 日本\r".encode())
     terminal.answer(b"again", "sésame 日本\r".encode())
     assert terminal.finish() == 0 and b"same" not in terminal.screen
@@ -283,12 +291,12 @@ def test_the_console_asks_for_a_unicode_passphrase_with_no_echo():
 
 def test_the_console_shows_unicode_and_no_ciphertext():
     write("é", b"text")
-    terminal = Terminal("encrypt", *K, "é", "-o", "-")
+    terminal = Console("encrypt", *K, "é", "-o", "-")
     assert terminal.finish() == 2 and "é:".encode() in terminal.screen
 
 
 def test_text_typed_at_the_console_ends_with_control_d():
-    terminal = Terminal("encrypt", *K, "-o", "out")
+    terminal = Console("encrypt", *K, "-o", "out")
     terminal.answer(b"Ctrl-D", "één\r\x04".encode())
     assert terminal.finish() == 0
     assert run("decrypt", *K, "out", "-o", "-").stdout == "één\n".encode()

@@ -7,7 +7,7 @@ namespace {
 
 using Word = std::uint16_t;
 // Z[r][i] is subkey i + 1 of round r + 1. The ninth round is the output transformation.
-using Subkeys = std::array<std::array<Word, 6>, 9>;
+using RoundKeys = std::array<std::array<Word, 6>, 9>;
 
 Word plus(Word a, Word b) { return static_cast<Word>(a + b); }
 Word negative(Word a) { return static_cast<Word>(-a); }
@@ -22,8 +22,8 @@ Word inverse(Word a) {
 }
 
 // The key gives eight subkeys, then turns left by 25 bits, and so on.
-Subkeys encryption_subkeys(ByteView key) {
-    Subkeys Z{};
+RoundKeys encryption_subkeys(ByteView key) {
+    RoundKeys Z{};
     for (std::size_t n = 0; n < 52; ++n) {
         for (std::size_t i = 0; i < 16; ++i) {
             const std::size_t bit = ((25 * (n / 8)) + (16 * (n % 8)) + i) % 128;
@@ -33,8 +33,8 @@ Subkeys encryption_subkeys(ByteView key) {
     return Z;
 }
 
-Subkeys decryption_subkeys(const Subkeys& Z) {
-    Subkeys K{};
+RoundKeys decryption_subkeys(const RoundKeys& Z) {
+    RoundKeys K{};
     for (std::size_t r = 0; r < 9; ++r) {
         const bool crossed = r != 0 && r != 8;
         K[r][0] = inverse(Z[8 - r][0]);
@@ -49,7 +49,7 @@ Subkeys decryption_subkeys(const Subkeys& Z) {
     return K;
 }
 
-void crypt_block(const Subkeys& Z, Byte* block) {
+void crypt_block(const RoundKeys& Z, Byte* block) {
     Word X1 = load_be<Word>(block);
     Word X2 = load_be<Word>(block + 2);
     Word X3 = load_be<Word>(block + 4);
@@ -82,8 +82,8 @@ Word times(Word a, Word b) {
 }
 
 void reference(const Key& key, Direction direction, MutableBytes data) {
-    const Subkeys Z = encryption_subkeys(key.bytes);
-    const Subkeys subkeys = direction == Direction::encrypt ? Z : decryption_subkeys(Z);
+    const RoundKeys Z = encryption_subkeys(key.bytes);
+    const RoundKeys subkeys = direction == Direction::encrypt ? Z : decryption_subkeys(Z);
     for (std::size_t at = 0; at < data.size(); at += 8) {
         crypt_block(subkeys, &data[at]);
     }

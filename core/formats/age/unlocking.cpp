@@ -170,8 +170,8 @@ Secret Unlocker::by_identity(const Header& header, const Job& job) {
 }
 
 void Unlocker::refuse_unmatched(const Header& header, Keyring& keys) const {
-    const std::size_t post_quantum = count_of(header, hybrid_type);
-    const std::size_t count = count_of(header, x25519_type) + post_quantum;
+    const std::size_t hybrids = count_of(header, hybrid_type);
+    const std::size_t count = count_of(header, x25519_type) + hybrids;
     const std::string others = other_recipients(header);
     if (count == 0) {
         throw Error(Failure::key,
@@ -180,15 +180,14 @@ void Unlocker::refuse_unmatched(const Header& header, Keyring& keys) const {
                     "open it with age");
     }
     const std::string wanted = concat(
-        "it is encrypted to ", counted(count, count == post_quantum ? "post-quantum age public key" : "age public key"),
+        "it is encrypted to ", counted(count, count == hybrids ? "post-quantum age public key" : "age public key"),
         others.empty() ? "" : concat(", and to ", others, ", which only age takes"));
     const Phrase fix("give the matching identity with ", Brief{setting::identity}, " FILE");
     if (!keys.holds(Keyring::Kind::identity)) {
         throw Refusal(keys.will_prompt() ? Failure::usage : Failure::key, {"it needs an identity: ", wanted}, fix);
     }
     const bool has_none = plain_.usable.empty() && locked_.empty();
-    if (const auto& other = plain_.other_kind;
-        other && (other->cause == Cause::unavailable ? post_quantum > 0 : has_none)) {
+    if (const auto& other = plain_.other_kind; other && (other->cause == Cause::unavailable ? hybrids > 0 : has_none)) {
         throw Refusal(*other);
     }
     if (has_none && !plain_.other_kind) {

@@ -8,8 +8,6 @@
 namespace lanecrypt {
 namespace {
 
-constexpr std::size_t tag_size = ChunkCipher::tag_size;
-
 std::size_t chunks_per_segment(const Chunking& chunking) {
     return std::max<std::size_t>(1, usual_segment_size / chunking.size);
 }
@@ -58,7 +56,7 @@ protected:
     std::optional<std::size_t> open(std::uint64_t index, bool last, ByteView chunk, Byte* out) {
         const bool may_be = last || chunk.size() == chunking_.stored_size();
         const auto size = may_be ? cipher_->open(index, last, chunk, out) : std::nullopt;
-        if (size && chunk.size() == tag_size && index > 0) {
+        if (size && chunk.size() == ChunkCipher::tag_size && index > 0) {
             refuse_malformed_chunk();
         }
         return size;
@@ -91,7 +89,7 @@ private:
                           {"decrypt without it by giving ", setting::salvage});
         }
         const Phrase fix("get a good copy, or decrypt what is left with ", setting::salvage);
-        if (ends_file && (chunk.size() < tag_size || open(index, false, chunk, out))) {
+        if (ends_file && (chunk.size() < ChunkCipher::tag_size || open(index, false, chunk, out))) {
             throw Refusal(Failure::data, {"truncated: it ends at byte ", at + chunk.size(), ", before its last chunk"},
                           fix);
         }
@@ -166,7 +164,7 @@ private:
             return *size;
         }
         after_loss_ = true;
-        const std::size_t size = chunk.size() - std::min(chunk.size(), tag_size);
+        const std::size_t size = chunk.size() - std::min(chunk.size(), ChunkCipher::tag_size);
         std::fill_n(out, size, 0);
         lost_.add(index * chunking_.size, size);
         if (ends_file) {
@@ -206,9 +204,9 @@ void refuse_malformed_chunk() {
 
 Plan Chunking::sealing_plan() const {
     const std::size_t chunks = chunks_per_segment(*this);
-    return {.segment_size = chunks * size, .growth = ((chunks + 1) * tag_size) + padding, .make_transform = [*this] {
-                return std::make_unique<Sealer>(*this);
-            }};
+    return {.segment_size = chunks * size,
+            .growth = ((chunks + 1) * ChunkCipher::tag_size) + padding,
+            .make_transform = [*this] { return std::make_unique<Sealer>(*this); }};
 }
 
 void Chunking::open(ByteRange range, Reader& input, Sink& output, const Job& job) const {
@@ -220,7 +218,7 @@ void Chunking::open(ByteRange range, Reader& input, Sink& output, const Job& job
         wanted > 0 ? input.skip_strides(wanted * stride.stored, stride.stored, 1) / stride.stored : 0;
     // A range that reaches the end must verify the last chunk, even if that holds only padding.
     Plan plan{.segment_size = chunks_per_segment(*this) * stride.stored,
-              .lookahead = 1 + (padding > 0 ? padding + tag_size : 0),
+              .lookahead = 1 + (padding > 0 ? padding + ChunkCipher::tag_size : 0),
               .in_order = job.policy.salvaging};
     if (!job.policy.salvaging) {
         plan.make_transform = [&] { return std::make_unique<Opener>(*this, first, origin); };
@@ -243,8 +241,8 @@ Facts Chunking::facts(std::optional<std::uint64_t> stored) const {
     if (stored) {
         const std::uint64_t chunks = (*stored + stored_size() - 1) / stored_size();
         facts.push_back({"chunks", chunks});
-        facts.push_back(
-            {padding > 0 ? "padded_size" : "plaintext_size", *stored - std::min(*stored, chunks * tag_size)});
+        facts.push_back({padding > 0 ? "padded_size" : "plaintext_size",
+                         *stored - std::min(*stored, chunks * ChunkCipher::tag_size)});
     }
     return facts;
 }

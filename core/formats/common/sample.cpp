@@ -109,10 +109,10 @@ double bits_in_padding(Padding padding, std::size_t length) {
 
 bool is_noise_then_text(ByteView plaintext, std::size_t block) {
     constexpr std::size_t enough = 16;
-    constexpr double by_luck = 6;
+    constexpr double lucky_bits = 6;
     return plaintext.size() >= block + enough && !is_readable_text(plaintext.first(block)) &&
            is_plain_text(plaintext.subspan(block)) && !is_readable_text(plaintext) &&
-           bits_saved(plaintext.first(block)) < by_luck;
+           bits_saved(plaintext.first(block)) < lucky_bits;
 }
 
 } // namespace lanecrypt

@@ -10,8 +10,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t absent = std::string_view::npos;
-
 // Little-endian, and zero past the end.
 template <typename Word>
 Word number_at(std::string_view bytes, std::size_t at) {

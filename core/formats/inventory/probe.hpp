@@ -7,6 +7,8 @@
 
 namespace lanecrypt::inventory {
 
+inline constexpr std::size_t absent = std::string_view::npos;
+
 std::vector<std::string_view> lines_of(std::string_view text, bool whole);
 // Whether each line of hex or base64 is a value, and not a piece of one.
 bool has_line_values(std::span<const std::string_view> lines);

@@ -14,8 +14,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t absent = std::string_view::npos;
-
 // A file starts with the mark, perhaps under hex or base64; or, if there is a test for values, a text has it anywhere.
 struct Signature {
     const Stranger& stranger;

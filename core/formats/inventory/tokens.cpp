@@ -8,7 +8,6 @@
 namespace lanecrypt::inventory {
 namespace {
 
-constexpr std::size_t absent = std::string_view::npos;
 // No check looks further, so a text full of marks costs no more than its length.
 constexpr std::size_t reach = 512;
 

@@ -33,7 +33,7 @@ Secret Foresight::derive(const Kdf& kdf, const KdfInput& input, std::size_t size
         return other.kdf == kdf && other.bytes.size() >= size &&
                equal_in_constant_time(other.passphrase.view(), input.passphrase);
     };
-    std::unique_lock lock(mutex_);
+    std::unique_lock held(mutex_);
     for (const Derived& other : kept_) {
         if (std::ranges::equal(other.salt, input.salt) && is_alike(other)) {
             return Secret(other.bytes.view().first(size));
@@ -42,14 +42,14 @@ Secret Foresight::derive(const Kdf& kdf, const KdfInput& input, std::size_t size
     alike_ = !kept_.empty() && is_alike(kept_.back()) ? alike_ + 1 : 0;
     const std::vector<Bytes> salts =
         alike_ >= habit && job.upcoming ? salts_in(job.upcoming(room - 1), input.salt.size()) : std::vector<Bytes>{};
-    lock.unlock();
+    held.unlock();
 
     std::vector inputs{input};
     for (const Bytes& salt : salts) {
         inputs.push_back({input.passphrase, salt});
     }
     const Secret all = kdf.derive_many(inputs, size, 0, job.cap);
-    lock.lock();
+    held.lock();
     for (std::size_t at = 0; at < inputs.size(); ++at) {
         kept_.push_back({kdf,
                          Secret(input.passphrase),

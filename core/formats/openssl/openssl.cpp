@@ -11,7 +11,6 @@
 namespace lanecrypt::openssl {
 namespace {
 
-constexpr std::string_view subject = lock.user;
 constexpr std::string_view default_kdf = "pbkdf2-sha256:10000";
 
 constexpr std::array own_settings{&setting::kdf,     &setting::salt,      &setting::salt_text, &salt_size,
@@ -41,7 +40,7 @@ Encrypter encrypter(const Settings& settings, Keyring& keys) {
     }
     const Recipe recipe = stated.with_defaults();
     if (keys.holds_key()) {
-        throw Refusal(Failure::usage, {subject, " needs a passphrase, not a key"},
+        throw Refusal(Failure::usage, {lock.user, " needs a passphrase, not a key"},
                       {"what openssl enc writes under a key is raw data: use ", setting::raw});
     }
     const Kdf kdf = stated.kdf.value_or(Kdf::parse(default_kdf));
@@ -51,7 +50,7 @@ Encrypter encrypter(const Settings& settings, Keyring& keys) {
     const bool has_header = !settings.has(no_salt) && !settings.has(setting::no_header);
     return [=, lacking = lacking_in_openssl(recipe, kdf)](Sink& output, const Job& job) {
         const Bytes salt = salting.fixed.value_or(random_bytes(salting.size));
-        const Secret passphrase = stated.as_taken(job.keys.passphrase(subject));
+        const Secret passphrase = stated.as_taken(job.keys.passphrase(lock.user));
         const Secret derived = kdf.derive(passphrase.view(), salt, recipe.derived_size(), 0, job.cap);
         if (!lacking.empty()) {
             job.notes.warn_once({"openssl enc lacks ", lacking, ", so this is for other programs"});
@@ -97,13 +96,13 @@ Decrypter decrypter_by_key(const Settings& settings, Keyring& keys) {
     return [schemes, salting = Salting::of(settings), iv = fixed_iv(settings).value_or(Bytes{}),
             range = ByteRange::of(settings),
             padding_stated = settings.has(setting::padding)](Reader& input, Sink& output, const Job& job) {
-        job.require_no_check(subject);
+        job.require_no_check(lock.user);
         if (recognise({input.peek(magic.size())})) {
             std::ignore = salting.read(input);
         }
         const double choice_bits = bits_to_choose(job.keys, Keyring::Kind::key);
         std::optional<Keying> keying;
-        if (!try_keys(job, subject, [&](ByteView key) {
+        if (!try_keys(job, lock.user, [&](ByteView key) {
                 keying = {schemes.at(key.size()), key, iv};
                 const ByteView start = choice_bits > 0 ? Sample::peek(input) : ByteView{};
                 return choice_bits == 0 ||
@@ -130,7 +129,7 @@ public:
     }
 
     void operator()(Reader& input, Sink& output, const Job& job) const {
-        job.require_no_check(subject);
+        job.require_no_check(lock.user);
         std::vector<Bytes> salts{salting_.read(input)};
         if (const auto other = salting_.filled_or_cut(); other && salts.front() != *other) {
             salts.push_back(*other);

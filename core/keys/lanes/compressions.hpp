@@ -11,8 +11,12 @@
 namespace lanecrypt::hash_lanes {
 
 // `Sets` registers of `Size` bytes. One register alone would leave the processor waiting for each result.
-template <typename Scalar, std::size_t Size, std::size_t Sets>
-struct Words {
+template <typename Scalar, std::size_t Size, std::size_t Sets, typename = std::make_index_sequence<Sets>>
+struct Words;
+
+// A loop over the sets, inlined thousands of times, would take Clang minutes to compile.
+template <typename Scalar, std::size_t Size, std::size_t Sets, std::size_t... Set>
+struct Words<Scalar, Size, Sets, std::index_sequence<Set...>> {
     typedef Scalar Vector __attribute__((vector_size(Size))); // NOLINT(modernize-use-using): GCC would drop the size
     static constexpr std::size_t width = Size / sizeof(Scalar);
     static constexpr std::size_t lanes = width * Sets;
@@ -20,17 +24,11 @@ struct Words {
     Vector sets[Sets]; // NOLINT(*avoid-c-arrays): as above
 
 #define LANE_OPERATOR(op, Other, other)                                                                                \
-    INLINED friend Words operator op(const Words& x, Other y) {                                                        \
-        Words result;                                                                                                  \
-        _Pragma("GCC unroll 4") for (std::size_t set = 0; set < Sets; ++set) {                                         \
-            result.sets[set] = x.sets[set] op other;                                                                   \
-        }                                                                                                              \
-        return result;                                                                                                 \
-    }
-    LANE_OPERATOR(+, const Words&, y.sets[set])
-    LANE_OPERATOR(^, const Words&, y.sets[set])
-    LANE_OPERATOR(&, const Words&, y.sets[set])
-    LANE_OPERATOR(|, const Words&, y.sets[set])
+    INLINED friend Words operator op(const Words& x, Other y) { return {{(x.sets[Set] op other)...}}; }
+    LANE_OPERATOR(+, const Words&, y.sets[Set])
+    LANE_OPERATOR(^, const Words&, y.sets[Set])
+    LANE_OPERATOR(&, const Words&, y.sets[Set])
+    LANE_OPERATOR(|, const Words&, y.sets[Set])
     LANE_OPERATOR(+, Scalar, y)
     LANE_OPERATOR(^, Scalar, y)
     LANE_OPERATOR(<<, unsigned, y)
