@@ -43,7 +43,7 @@ for group; do
     --wine) wanted="$wanted wine wine64 python3-pytest strace" ;;
     --package) wanted="$wanted git dpkg-dev lintian" ;;
     --release) wanted="$wanted g++-aarch64-linux-gnu qemu-user ninja-build dpkg-dev debian-archive-keyring zip unzip
-        python3-venv" ;;
+        python3-venv jq" ;;
     -h | --help) usage && exit ;;
     *) usage >&2 && exit 2 ;;
     esac

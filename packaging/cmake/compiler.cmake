@@ -69,7 +69,7 @@ function(precompile_headers target)
   target_precompile_headers(${target} PRIVATE ${headers})
 endfunction()
 
-# With -DCMAKE_UNITY_BUILD=ON, each folder's sources compile as one, in a third of the time. Clang's analyzer looks into
+# With -DCMAKE_UNITY_BUILD=ON, each folder's sources compile as one, which is quicker. Clang's analyzer looks into
 # included sources only from a file with "UnifiedSource" in its name.
 function(unite_folders target)
   get_target_property(sources ${target} SOURCES)
