@@ -21,6 +21,7 @@ cmake_dependent_option(LANECRYPT_ASM "Build the NASM kernels" ON nasm_fits OFF)
 option(BUILD_TESTING "Build the tests" ON)
 option(LANECRYPT_BENCHMARK "Build the benchmark against other libraries" OFF)
 option(LANECRYPT_FUZZ "Build the fuzz targets with libFuzzer (Clang)" OFF)
+option(LANECRYPT_UNITY "Compile each folder as one file, which is quicker" OFF)
 option(LANECRYPT_WERROR "Treat warnings as errors" OFF)
 set(LANECRYPT_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 

@@ -108,7 +108,7 @@ Secret hashed(const DigestAlgorithm& digest, ByteView passphrase, bool in_hex) {
 
 Secret fitted(ByteView passphrase, std::size_t size, bool folding) {
     Secret key(size);
-    for (std::size_t at = 0; at < passphrase.size() && (at < size || folding); ++at) {
+    for (std::size_t at = 0; size > 0 && at < passphrase.size() && (at < size || folding); ++at) {
         key.data()[at % size] ^= passphrase[at];
     }
     return key;

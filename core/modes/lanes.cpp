@@ -178,7 +178,8 @@ private:
     void run_short(auto block, std::span<Piece* const> pieces) {
         const std::size_t stride = tile_->stride();
         Byte* const top = tile_->row(0);
-        Byte* const chain = scheme_.mode.kind == ModeKind::ecb ? nullptr : tile_->chain();
+        Byte* const chain = tile_->chain();
+        const bool has_chain = scheme_.mode.kind != ModeKind::ecb;
         const bool fixed_fill = scheme_.padding != Padding::iso10126;
         // Right to left, because a tail is put in place by copying the whole block that it ends. That takes no branch
         // on its length, but spills into the column on the left.
@@ -194,7 +195,7 @@ private:
             } else {
                 write_tail(piece.in.last(rest), slot);
             }
-            if (chain != nullptr) {
+            if (has_chain) {
                 std::memcpy(chain + (at * block), piece.state, block);
             }
         }

@@ -35,7 +35,7 @@ void Tile::crypt(std::size_t columns, std::size_t rows, std::span<const Byte* co
     const bool inverts = mode_ == ModeKind::ecb || mode_ == ModeKind::cbc;
     // The kernel's last batch may reach past the columns in use, into stale bytes that nobody reads.
     const BoundKernel bound = cipher_.bind(kernel(columns), inverts ? direction_ : Direction::encrypt, columns);
-    const std::size_t share = (ahead.size() + rows - 1) / rows;
+    const std::size_t share = (ahead.size() + rows - 1) / std::max<std::size_t>(rows, 1);
     const std::size_t length = rows * block_;
     for (std::size_t i = 0; i < rows; ++i) {
         const auto now = ahead.first(std::min(share, ahead.size()));

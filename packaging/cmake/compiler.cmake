@@ -69,8 +69,7 @@ function(precompile_headers target)
   target_precompile_headers(${target} PRIVATE ${headers})
 endfunction()
 
-# With -DCMAKE_UNITY_BUILD=ON, each folder's sources compile as one, which is quicker. Clang's analyzer looks into
-# included sources only from a file with "UnifiedSource" in its name.
+# Clang's analyzer looks into included sources only from a file with "UnifiedSource" in its name.
 function(unite_folders target)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
@@ -84,6 +83,6 @@ function(unite_folders target)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endif()
   endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP UNITY_BUILD_CODE_BEFORE_INCLUDE
-                                                                    "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${LANECRYPT_UNITY} UNITY_BUILD_MODE GROUP
+                        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()

@@ -12,7 +12,7 @@ stage=$3
 unset CFLAGS CXXFLAGS LDFLAGS
 TARGETS='lanecrypt_program completions' "$root/packaging/build.sh" "$root" "$build" -G Ninja -DBUILD_TESTING=OFF \
     --toolchain "$root/packaging/cmake/static-linux.cmake" -DLANECRYPT_CPU="$cpu" -DCMAKE_SYSROOT="$build/sysroot" \
-    -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON
+    -DCMAKE_BUILD_TYPE=Release -DLANECRYPT_UNITY=ON
 
 mkdir -p "$stage/completions"
 cp -r "$build/lanecrypt" "$build/sysroot/licences" "$stage"

@@ -22,7 +22,7 @@ for name in CLI bzlib.h fmt gcrypt.h gpg-error.h isa-l nlohmann openssl rhash.h 
     find /usr/include "/usr/include/$(gcc -dumpmachine)" -maxdepth 1 -name "$name" -exec cp -rs {} "$build/include" \;
 done
 cmake -S . -B "$build/generated" --log-level=WARNING -DBUILD_TESTING=OFF -DLANECRYPT_ASM=OFF \
-    -DCMAKE_UNITY_BUILD=ON >/dev/null
+    -DLANECRYPT_UNITY=ON >/dev/null
 warnings=$(sed -n '/^set(cxx_flags/,/)/p' packaging/cmake/compiler.cmake | grep -o -e '-W[^ )]*')
 
 # Zig names each object after its source, and puts it in the current folder.

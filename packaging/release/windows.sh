@@ -13,7 +13,7 @@ cd "$(dirname "$0")/../.."
 libraries=$build/libraries
 packaging/release/windows-libraries.sh "$libraries"
 cmake -S . -B "$build" -G Ninja --log-level=WARNING --toolchain "$PWD/packaging/cmake/mingw.cmake" \
-    -DCMAKE_FIND_ROOT_PATH="$libraries" -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON "$@"
+    -DCMAKE_FIND_ROOT_PATH="$libraries" -DCMAKE_BUILD_TYPE=Release -DLANECRYPT_UNITY=ON "$@"
 cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 
 mkdir -p "$stage/include/lanecrypt"

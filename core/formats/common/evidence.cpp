@@ -198,7 +198,7 @@ std::optional<Doubt> Evidence::doubt_of_start(bool end_seen) const {
     switch (look_) {
     case Look::random: {
         // Padding vouches for the key, but not for an IV.
-        const bool end_counts = end_seen && !(one_of_many_ && suspects_.iv == IvSource::given);
+        const bool end_counts = end_seen && (!one_of_many_ || suspects_.iv != IvSource::given);
         if (end_counts && (start_bits_ + padding_bits_ >= convincing_bits || (seen_ && seen_->after_text))) {
             return std::nullopt;
         }

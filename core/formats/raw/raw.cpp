@@ -25,18 +25,18 @@ constexpr std::array own_settings{&setting::iv,
                                   &salt_prefix};
 
 // Only the rows of a table bring their own.
-const Recipe& for_one(const Recipe& recipe) {
-    if (recipe.brought_iv_size > 0 || recipe.brings_aad) {
+const Recipe& for_one(const std::shared_ptr<const Recipe>& recipe) {
+    if (recipe->brought_iv_size > 0 || recipe->brings_aad) {
         throw Refusal(Failure::usage,
-                      {recipe.brings_aad ? values::aad_column : values::iv_column, " is for the columns of CSV"},
+                      {recipe->brings_aad ? values::aad_column : values::iv_column, " is for the columns of CSV"},
                       "leave it out");
     }
-    return recipe;
+    return *recipe;
 }
 
 Encrypter encrypter(const Settings& settings, Keyring& keys) {
     const auto recipe = std::make_shared<const Recipe>(settings, keys, Direction::encrypt);
-    Encrypter made = [recipe](Sink& output, const Job& job) { return encrypt_one(for_one(*recipe), output, job); };
+    Encrypter made = [recipe](Sink& output, const Job& job) { return encrypt_one(for_one(recipe), output, job); };
     made.many = std::bind_front(seal_many, recipe);
     if (keys.holds_key() && recipe->stored_salt_size == 0) {
         made.in_lanes = std::bind_front(encrypt_in_lanes, recipe);
@@ -49,7 +49,7 @@ Encrypter encrypter(const Settings& settings, Keyring& keys) {
 Decrypter decrypter(const Settings& settings, Keyring& keys) {
     const auto recipe = std::make_shared<const Recipe>(settings, keys, Direction::decrypt);
     Decrypter made = [recipe](Reader& input, Sink& output, const Job& job) {
-        decrypt_one(for_one(*recipe), input, output, job);
+        decrypt_one(for_one(recipe), input, output, job);
     };
     made.many = std::bind_front(open_many, recipe);
     return made;

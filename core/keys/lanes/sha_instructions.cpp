@@ -35,7 +35,7 @@ void store_words(std::uint64_t* words, std::array<Four, 2> fours) {
 }
 
 // The state is ABCD, and E above three unused words.
-struct Sha1 {
+struct Sha1Instructions {
     static constexpr bool reversed = true;
     static constexpr std::size_t groups = 20;
 
@@ -65,7 +65,7 @@ struct Sha1 {
 };
 
 // The state comes and goes as ABCD and EFGH, and the rounds want FEBA and HGDC, from the lowest word up.
-struct Sha256 {
+struct Sha256Instructions {
     static constexpr bool reversed = false;
     static constexpr std::size_t groups = 16;
     static constexpr int swap_pairs = 0xb1;
@@ -154,11 +154,12 @@ WITH_SHA void run(Chain* chains, std::uint64_t steps, std::size_t fed, Lanes... 
 } // namespace
 
 void sha1_by_instructions(Chain* chains, std::uint64_t steps, std::size_t fed) {
-    run<Sha1>(chains, steps, fed, Lane<Sha1>(chains[0]), Lane<Sha1>(chains[1]));
+    run<Sha1Instructions>(chains, steps, fed, Lane<Sha1Instructions>(chains[0]), Lane<Sha1Instructions>(chains[1]));
 }
 
 void sha256_by_instructions(Chain* chains, std::uint64_t steps, std::size_t fed) {
-    run<Sha256>(chains, steps, fed, Lane<Sha256>(chains[0]), Lane<Sha256>(chains[1]));
+    run<Sha256Instructions>(chains, steps, fed, Lane<Sha256Instructions>(chains[0]),
+                            Lane<Sha256Instructions>(chains[1]));
 }
 
 } // namespace lanecrypt::hash_lanes
