@@ -36,6 +36,7 @@ def fail_each_call(args, prepare, check, file_system, log):
         calls.add(log.read_text())
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("file_system", FILE_SYSTEMS)
 @pytest.mark.parametrize("older", [OLDER, None], ids=["replacing", "fresh"])
 @pytest.mark.parametrize("command", ["encrypt", "decrypt", "convert"])

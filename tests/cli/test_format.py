@@ -17,6 +17,7 @@ def golden_plaintext(path):
     return bytes(i * 7 % 251 for i in range(int(path.stem.split("_")[-1])))
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("mode", ["ctr", "cbc", "icbc", "cfb", "ofb"])
 @pytest.mark.parametrize("cipher", CIPHERS)
 def test_the_independent_reader_opens_what_we_write(cipher, mode):

@@ -154,6 +154,7 @@ class Case:
         return output
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("name", "encoding", "damage"),
     [

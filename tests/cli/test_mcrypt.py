@@ -109,6 +109,7 @@ def test_nothing_is_released_before_the_checksum_holds():
     assert "wrong passphrase" in refused(data, passphrase="wrong")
 
 
+@pytest.mark.heavy
 def test_every_change_and_truncation_is_refused():
     data = mcrypt_file(b"pay 10")
     for index in range(len(data)):

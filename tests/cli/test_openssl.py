@@ -41,6 +41,7 @@ def its_ciphers(wraps):
     return [name[1:] for name in listed if name.startswith("-") and ("wrap" in name) == wraps]
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("cipher", its_ciphers(wraps=False))
 def test_every_cipher_is_found_and_written_alike(cipher):
     theirs = openssl(f"-{cipher}", given=TEXT)

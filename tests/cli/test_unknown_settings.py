@@ -36,6 +36,7 @@ def aes_cbc(plain, key, iv):
     return Cipher(algorithms.AES(key), modes.CBC(iv)).encryptor().update(padder.update(plain) + padder.finalize())
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("seed", range(60))
 def test_the_options_give_the_right_bytes(seed):
     choose = random.Random(seed).choice
