@@ -34,7 +34,7 @@ quietly lanecrypt compare --passphrase-file passphrase in sealed
 for format in age openpgp openssl; do
     mkdir "$format"
     quietly lanecrypt convert --passphrase-file passphrase --new-passphrase-file passphrase --new-format $format \
-        --recursive sealed --output-dir "$format" --report report --kdf-memory 1
+        --recursive sealed --output-dir "$format" --report report
 done
 
 # Values go in batches, and salted ones through hash lanes.

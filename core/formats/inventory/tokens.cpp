@@ -2,6 +2,7 @@
 
 #include "base/hex.hpp"
 #include "codec/base64.hpp"
+#include "formats/inventory/probe.hpp"
 
 #include <algorithm>
 
