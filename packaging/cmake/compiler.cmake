@@ -30,6 +30,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # GCC 12 warns about "text" + std::string in its own library (GCC bug 105329).
   list(APPEND cxx_flags -Wno-restrict)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND LANECRYPT_UNITY)
+  # GCC takes an included source for a header.
+  list(APPEND cxx_flags -Wno-subobject-linkage)
+endif()
 if(x86_64_elf)
   list(APPEND cxx_flags -fcf-protection=full -fstack-clash-protection)
 endif()

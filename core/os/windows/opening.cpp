@@ -38,7 +38,8 @@ Opened open_object(HANDLE folder, std::wstring name, const Opening& how, const s
 
 // Wine shows its links only when it is asked by a full path.
 bool is_named_as_reparse_point(HANDLE folder, const std::string& path) {
-    std::wstring name = native_path(folder != nullptr ? final_path(folder) + "/" + path : path).value_or(L"");
+    std::wstring name =
+        native_path(folder != nullptr ? final_path(folder) + "/" + path : path).value_or(std::wstring());
     UNICODE_STRING text = counted_text(name);
     const OBJECT_ATTRIBUTES object = object_named(nullptr, text);
     FILE_BASIC_INFORMATION found{};

@@ -16,8 +16,8 @@ using namespace windows;
 
 // Each different list is kept once. Number 0 stands for none.
 std::mutex lists_mutex;
-std::map<Bytes, std::uint32_t> list_numbers;
-std::vector<const Bytes*> lists{nullptr};
+std::map<std::string, std::uint32_t> list_numbers;
+std::vector<const std::string*> lists{nullptr};
 
 // Never freed.
 void* private_security(std::wstring_view inheritance) {
@@ -75,7 +75,7 @@ void* windows::security_for(Permissions permissions, bool is_folder) {
 void windows::describe_rights(HANDLE file, FileStatus& status) {
     const Permissions all = status.kind == FileKind::folder ? 0777 : 0666;
     status.permissions = all & 0700U;
-    Bytes security(512);
+    std::string security(512, 0);
     const auto read = [&](DWORD& size) {
         return GetKernelObjectSecurity(file, DACL_SECURITY_INFORMATION, security.data(), size, &size) != 0;
     };
@@ -115,7 +115,7 @@ void Descriptor::take_rights(const FileStatus& original) const {
         return;
     }
     std::unique_lock lock(lists_mutex);
-    Bytes security = *lists.at(original.group);
+    std::string security = *lists.at(original.group);
     lock.unlock();
     // The system keeps the mark of a list that follows its folder's only if it is asked to.
     auto& control = reinterpret_cast<SECURITY_DESCRIPTOR_RELATIVE*>(security.data())->Control;
