@@ -232,7 +232,7 @@ unmapped: dq 2 * HEAP
 ; The arguments, the environment, and what the C library asks of a kernel.
 first_frame:
     dq 2, name, argument, 0
-    dq variable, 0
+    dq variable, without_sha, 0
     dq 6, 0x1000                ; AT_PAGESZ
     dq 25, name                 ; AT_RANDOM
     dq 3                        ; AT_PHDR
@@ -246,6 +246,8 @@ name: db "program", 0
 argument: incbin "argument"
     db 0
 variable: db "ONLY_NEW_KERNELS=1", 0
+; libcrypto is the judge of our hashes, and Bochs 2.7 gets the SHA-1 instructions wrong.
+without_sha: db "OPENSSL_ia32cap=:~0x20000000", 0
 
 align 16
 program: incbin "program"

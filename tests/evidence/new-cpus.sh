@@ -7,7 +7,7 @@
 need bochs nasm
 make_targets "$build" unit-tests
 cd "$work"
-echo 'skipped: the kernels that need GFNI, which Bochs 2.7 gets wrong; only a real CPU tests those'
+echo 'skipped: the kernels that need GFNI or the SHA-1 instructions, which Bochs 2.7 gets wrong; only a real CPU tests those'
 
 for name in assembly kernels known_answers transpose; do
     set -- "$@" "$build/tests/CMakeFiles/unit-tests.dir/unit/${name}_test.cpp.o"

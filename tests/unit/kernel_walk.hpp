@@ -7,10 +7,12 @@
 
 namespace lanecrypt::test {
 
+inline bool is_under_bochs() { return std::getenv("ONLY_NEW_KERNELS") != nullptr; }
+
 // The emulator of tests/evidence/new-cpus.sh is slow, so it takes only the kernels that many CPUs can't run.
 // It gets GFNI's affine instructions wrong, so it can't judge those that need them.
 inline bool is_wanted(const Kernel& kernel) {
-    return std::getenv("ONLY_NEW_KERNELS") == nullptr ||
+    return !is_under_bochs() ||
            (!includes(Features::mmx | Features::sse2 | Features::aes | Features::avx2, kernel.needs) &&
             !includes(kernel.needs, Features::gfni));
 }

@@ -21,6 +21,9 @@ TEST_CASE("every kernel gives the published answers and full batches", "[kernels
 TEST_CASE("every hash kernel agrees with libcrypto in every lane", "[kernels]") {
     for (const hash_lanes::HashKernel& kernel : hash_lanes::all_kernels()) {
         CAPTURE(kernel.name);
+        if (test::is_under_bochs() && kernel.name == "sha1-sha") {
+            continue; // it gets those instructions wrong
+        }
         if (Cap{}.permits(kernel.needs)) {
             CHECK(hash_lanes::check_kernel(kernel).value_or("no fault") == "no fault");
         } else {

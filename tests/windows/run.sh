@@ -25,7 +25,7 @@ trap 'wineserver --kill && wineserver --wait; rm -rf "$work"' EXIT
 mkdir "$WINEPREFIX"
 wineserver --persistent
 # Wine's own services outlive the command that starts them, and would hold its pipes open.
-WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' wineboot --init </dev/null >"$work/log" 2>&1
+WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' setarch -R wineboot --init </dev/null >"$work/log" 2>&1
 # The tests take this for the program. Wine's own C runtime mustn't stand in for the one that is shipped.
 cat >"$work/lanecrypt" <<'END'
 #!/bin/sh
@@ -33,11 +33,12 @@ WINEDLLOVERRIDES=vcruntime140=n exec wine "$LANECRYPT_EXE" "$@"
 END
 chmod +x "$work/lanecrypt"
 
+# Linux may put Wine's heap at an address that Windows reserves, and Wine then ends with no message.
 export PYTHONPATH=$PWD/tests/cli
-tests/cli/run.sh "$work" ../windows "$@"
+setarch -R tests/cli/run.sh "$work" ../windows "$@"
 [ -z "$quick" ] || exit 0
 
 if [ -x ../shared/conformance ]; then
-    ../shared/conformance "$work/lanecrypt" core aes foreign survey mistakes values age age-pq keys others ciphers \
-        defaults inventory recipes pkcs
+    setarch -R ../shared/conformance "$work/lanecrypt" core aes foreign survey mistakes values age age-pq keys others \
+        ciphers defaults inventory recipes pkcs
 fi
