@@ -5,7 +5,10 @@ list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES LANECRYPT_CPU)
 set(triple ${LANECRYPT_CPU}-linux-gnu)
 set(libraries ${CMAKE_SYSROOT}/usr/lib/${triple})
 set(CMAKE_CXX_COMPILER ${triple}-g++)
-if(NOT LANECRYPT_CPU STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
+# The build runs one of its own programs, which writes the completions.
+if(LANECRYPT_CPU STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
+  set(CMAKE_CROSSCOMPILING_EMULATOR env)
+else()
   set(CMAKE_CROSSCOMPILING_EMULATOR qemu-${LANECRYPT_CPU})
 endif()
 

@@ -77,13 +77,15 @@ class Result:
 
 
 def peer_benchmark(build: Path, *arguments: str) -> list[str]:
+    """Runs on the system's libraries, and again on the newer ones, since either build may be the faster."""
     peers = os.environ.get("LANECRYPT_PEERS")
-    environment = {**os.environ, "LD_LIBRARY_PATH": f"{peers}/lib"} if peers else None
-    return subprocess.check_output([build / "peer-benchmark", *arguments], env=environment, text=True).splitlines()
+    environments = [None, {**os.environ, "LD_LIBRARY_PATH": f"{peers}/lib"}] if peers else [None]
+    command = [str(build / "peer-benchmark"), *arguments]
+    return [line for env in environments for line in subprocess.check_output(command, env=env, text=True).splitlines()]
 
 
 def peer_versions(build: Path) -> list[str]:
-    return [line.removesuffix("-unknown") for line in peer_benchmark(build)]
+    return sorted({line.removesuffix("-unknown") for line in peer_benchmark(build)}, key=str.lower)
 
 
 class Results:
@@ -96,8 +98,8 @@ class Results:
         return [result for result in self.all if (result.cipher, result.operation) == (cipher, operation)]
 
     def ours(self, cipher: str, operation: str, cap: str = "") -> Result:
-        [found] = (result for result in self.matching(cipher, operation) if result.contender == (cap or self.caps[0]))
-        return found
+        found = (result for result in self.matching(cipher, operation) if result.contender == (cap or self.caps[0]))
+        return max(found, key=lambda result: result.rate)
 
     def peers(self, cipher: str, operations: list[str]) -> list[Result]:
         return [result for op in operations for result in self.matching(cipher, op) if result.contender not in CAPS]

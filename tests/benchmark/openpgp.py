@@ -33,13 +33,15 @@ def text(size: int) -> bytes:
 
 
 def race(bench: Bench, size: int, destination: str) -> list[str]:
-    commands = [f"{GPG} -d", "lanecrypt decrypt -q --no-sync --passphrase-file passphrase"]
+    """The peer is the faster of the first gpg on the path and the system's."""
+    commands = [f"{GPG} -d", f"/usr/bin/{GPG} -d", "lanecrypt decrypt -q --no-sync --passphrase-file passphrase"]
     taken: list[list[float]] = [[] for _ in commands]
     for _ in range(min(bench.turns, 3)):
         for command, times in zip(commands, taken):
             times.append(bench.run(f"{command} {destination}"))
             (bench.folder / "out").unlink(missing_ok=True)
-    peer, ours = map(min, taken)
+    *peers, ours = map(min, taken)
+    peer = min(peers)
     return [f"{size / MB / peer:,.0f}", f"{size / MB / ours:,.0f} ({ratio(peer / ours)})"]
 
 
