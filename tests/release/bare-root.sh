@@ -11,12 +11,13 @@ as_root=''
 chroot=$(PATH=$PATH:/usr/sbin command -v chroot)
 lanecrypt() { $as_root "$chroot" . /lanecrypt "$@"; }
 
-lanecrypt selftest
+lanecrypt selftest >log
+tail -n 1 log
 cp lanecrypt sample
 echo 'pässphrase' >utf-8.txt
 iconv -f UTF-8 -t UTF-16 utf-8.txt >utf-16.txt
 lanecrypt encrypt -c idea --passphrase-file utf-16.txt sample
-lanecrypt decrypt --passphrase-file utf-8.txt sample.lnc | cmp - sample
+lanecrypt decrypt --passphrase-file utf-8.txt <sample.lnc | cmp - sample
 echo 'A passphrase file in UTF-16 gives the same key.'
 
 lanecrypt keygen --format age --pq -o me.txt >me.pub

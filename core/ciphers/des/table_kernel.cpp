@@ -18,6 +18,18 @@ alignas(64) constexpr MergedTables merged = [] {
     return tables;
 }();
 
+std::array<const std::uint64_t*, 8> merged_rows() {
+    std::array<const std::uint64_t*, 8> rows{};
+    for (std::size_t byte = 0; byte < 8; ++byte) {
+        rows[byte] = merged[byte].data();
+#ifdef __aarch64__
+        // Arm's loads take an index or an offset, not both. Hiding the offset gives each row a register of its own.
+        __asm__("" : "+r"(rows[byte]));
+#endif
+    }
+    return rows;
+}
+
 // The chain value stays permuted and spread, so no block waits for IP or FP.
 template <typename Function>
 void chain_with(Function f, const RoundKeys& keys, const Byte* in, Byte* out, std::size_t blocks, Byte* state) {
@@ -62,8 +74,8 @@ void TableContext::load(const RoundKeys& round_keys) {
 
 // The shares have no bit in common. Mixing +, | and ^ stops the compiler from turning the tree into a chain.
 void chain_on_tables(void* context, const Byte* in, Byte* out, std::size_t blocks, Byte* state) {
-    const auto f = [](std::uint64_t x) {
-        const auto pair = [&](std::size_t b) { return merged[b][byte_at(x, b)] + merged[b + 1][byte_at(x, b + 1)]; };
+    const auto f = [row = merged_rows()](std::uint64_t x) {
+        const auto pair = [&](std::size_t b) { return row[b][byte_at(x, b)] + row[b + 1][byte_at(x, b + 1)]; };
         return (pair(0) | pair(2)) + (pair(4) | pair(6));
     };
     chain_with(f, static_cast<const TableContext*>(context)->keys, in, out, blocks, state);
