@@ -12,5 +12,6 @@ prefix=$build/conda
     cli11 spdlog nlohmann_json catch2
 compiler=$prefix/bin/x86_64-conda-linux-gnu-g++
 PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig TARGETS='lanecrypt_program lanecrypt unit-tests' "$root/packaging/build.sh" \
-    "$root" "$build" -G Ninja -DLANECRYPT_WERROR=ON -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_PREFIX_PATH="$prefix"
+    "$root" "$build" -G Ninja -DLANECRYPT_WERROR=ON -DLANECRYPT_UNITY=ON -DCMAKE_CXX_COMPILER="$compiler" \
+    -DCMAKE_PREFIX_PATH="$prefix"
 echo "No warning from GCC $("$compiler" -dumpfullversion), with $("$prefix/bin/openssl" version)."

@@ -29,7 +29,7 @@ struct Payload {
         // It has four strings, and a parser would take far more memory than the text for many small things.
         const bool is_small = std::ranges::count(text, ',') < 8 && std::ranges::count(text, '[') == 0 &&
                               std::ranges::count(text, '{') == 1;
-        const auto json = is_small ? nlohmann::json::parse(text.begin(), text.end(), nullptr, false) : nlohmann::json();
+        const auto json = is_small ? nlohmann::json::parse(text_of(text), nullptr, false) : nlohmann::json();
         const auto field = [&](const char* name) {
             return json.contains(name) && json[name].is_string() ? json[name].get<std::string>() : "";
         };
