@@ -106,7 +106,8 @@ void Operation::prepare_values() {
 
 void Operation::prepare_writer() {
     const Format& format = format_to_write(written_settings());
-    const Format& for_identity = format_to_write(Settings().add(setting::identity));
+    Settings only_identity;
+    const Format& for_identity = format_to_write(only_identity.add(setting::identity));
     if (written_settings().has(setting::identity) && &format != &for_identity) {
         throw Refusal(Failure::usage, {"lanecrypt encrypts to an identity only in the ", for_identity.name, " format"},
                       {"leave out ", setting::identity});

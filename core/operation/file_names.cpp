@@ -87,7 +87,8 @@ bool is_named_as_armored(const std::string& path) {
 }
 
 const Format* format_for_name(const std::string& path, const Format* named) {
-    static const Format& usual = format_to_write({});
+    static const Settings no_settings;
+    static const Format& usual = format_to_write(no_settings);
     if (!lower_case(path).ends_with(usual.suffix)) {
         return named;
     }

@@ -55,6 +55,13 @@ def test_each_cipher_gives_random_content_back_with_no_doubt(cipher):
     assert facts(message)["cipher"] == CIPHERS[cipher]
 
 
+def test_blowfish_under_the_identifiers_of_old_and_new_openssl():
+    old, new = bytes.fromhex("301506092b060104019755010204"), bytes.fromhex("3016060a2b06010401975501010204")
+    message = cms("-bf", "-stream")
+    assert old in message or new in message
+    assert opened(message.replace(old, new)).stdout == opened(message.replace(new, old)).stdout == PLAIN
+
+
 @pytest.mark.parametrize("cipher", ["aes-128-cfb8", "des-cfb1"])
 def test_the_kinds_of_cfb_that_openssl_writes_under_the_identifier_of_another(cipher):
     assert opened(cms(f"-{cipher}", plain=TEXT)).stdout == TEXT

@@ -46,7 +46,7 @@ def test_wrapped_base64_never_shifts_the_rows(width, mode):
 )
 def test_lines_that_only_have_such_a_length_are_rows(mode, sizes):
     values = [value(WORDS[:size], mode) for size in sizes]
-    opened = run("decrypt", *options_for(mode), given="\n".join(values).encode()).stdout
+    opened = run("decrypt", *options_for(mode), write("in", "\n".join(values)), "-o", "-").stdout
     assert len(values[0]) == 64 and opened.splitlines() == [WORDS[:size] for size in sizes]
 
 

@@ -131,7 +131,9 @@ StoredCipher StoredCipher::named(std::string_view name) {
 }
 
 StoredCipher StoredCipher::of(const asn1::Algorithm& algorithm) {
-    StoredCipher stored = named(algorithm.name);
+    // OpenSSL has changed Blowfish's identifier, and each version knows only its own.
+    const bool is_blowfish = is_listed(algorithm.name, "1.3.6.1.4.1.3029.1.2 1.3.6.1.4.1.3029.1.1.2", " ");
+    StoredCipher stored = named(is_blowfish ? "bf-cbc" : algorithm.name);
     if (algorithm.parameters && algorithm.parameters->tag == Tag::sequence) {
         read_parameters(stored, algorithm.parameters->fields());
     } else if (stored.scheme.usual_iv_size() > 0) {
