@@ -56,7 +56,7 @@ std::optional<S2k> s2k_of(const Header& header) {
     constexpr std::size_t salt_size = 8;
     for (const std::string_view form : {"simple", "salted", "isalted"}) {
         for (const std::string_view digest : {"md5", "sha1", "ripemd"}) {
-            if (header.key_mode == concat("s2k-", form, "-", digest)) {
+            if (header.key_mode.starts_with("s2k-") && header.key_mode.substr(4) == concat(form, "-", digest)) {
                 S2k s2k{&digest_named(digest == "ripemd" ? "ripemd160" : digest), header.salt};
                 s2k.salt.resize(form == "simple" ? 0 : salt_size);
                 s2k.count = form == "isalted" ? S2k::decode_count(0) : 0;

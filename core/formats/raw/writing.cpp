@@ -88,11 +88,11 @@ InLanes encrypt_in_lanes(std::shared_ptr<const Recipe> recipe, Cap cap) {
     }
     return [recipe = std::move(recipe), cap](std::size_t most_open, const auto& next) {
         const auto keyed = recipe->keyed(recipe->secret(), {}, cap);
-        const Kernel& kernel = LaneCipher(keyed->scheme, Direction::encrypt, cap).kernel(most_open);
+        const Kernel* const kernel = &LaneCipher(keyed->scheme, Direction::encrypt, cap).kernel(most_open);
         lanecrypt::encrypt_in_lanes(keyed->scheme, keyed->key.view(), cap, most_open,
                                     [&]() -> std::unique_ptr<LaneStream> {
                                         while (auto stream = next()) {
-                                            if (auto lane = lane_for(std::move(stream), *recipe, kernel)) {
+                                            if (auto lane = lane_for(std::move(stream), *recipe, *kernel)) {
                                                 return lane;
                                             }
                                         }
