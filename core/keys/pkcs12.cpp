@@ -30,7 +30,8 @@ Secret first_text(const KdfInput& input, std::size_t block) {
                                         &length) != nullptr,
                        "the PKCS #12 derivation");
     const auto size = static_cast<std::size_t>(length);
-    const auto release = [size](Byte* bytes) { OPENSSL_clear_free(bytes, size); };
+    // OPENSSL_clear_free would put the path of this file into the program.
+    const auto release = [size](Byte* bytes) { CRYPTO_clear_free(bytes, size, "", 0); };
     const std::unique_ptr<Byte, decltype(release)> owner(wide, release);
     const std::size_t salted = round_up(input.salt.size(), block);
     Secret text(salted + round_up(size, block));

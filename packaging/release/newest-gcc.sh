@@ -13,5 +13,5 @@ prefix=$build/conda
 compiler=$prefix/bin/x86_64-conda-linux-gnu-g++
 PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig TARGETS='lanecrypt_program lanecrypt unit-tests' "$root/packaging/build.sh" \
     "$root" "$build" -G Ninja -DLANECRYPT_WERROR=ON -DLANECRYPT_UNITY=ON -DCMAKE_CXX_COMPILER="$compiler" \
-    -DCMAKE_PREFIX_PATH="$prefix"
+    -DCMAKE_PREFIX_PATH="$prefix" -DIconv_IS_BUILT_IN=OFF
 echo "No warning from GCC $("$compiler" -dumpfullversion), with $("$prefix/bin/openssl" version)."
