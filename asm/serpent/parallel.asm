@@ -1,7 +1,7 @@
 ; Serpent on AVX-512, 64 blocks at a time. A set is four registers, x0 to x3, which each hold one word of 16 blocks.
 ; Serpent is bitsliced by design, so an S-box is a circuit on those four (circuits.inc). Constant-time.
 ;
-; The context (core/ciphers/serpent/subkeys.hpp) is the 33 subkeys.
+; The context (core/ciphers/serpent/reference.hpp) is the 33 subkeys.
 
 %include "abi.inc"
 %include "vector.inc"

@@ -10,6 +10,9 @@
 #include <string_view>
 #include <vector>
 
+// For code, lambdas included, that must be compiled with its caller's instruction set.
+#define INLINED __attribute__((always_inline))
+
 namespace lanecrypt {
 
 using Byte = std::uint8_t;

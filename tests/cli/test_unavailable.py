@@ -31,11 +31,9 @@ def shim(tmp_path_factory):
     return {"LD_PRELOAD": str(library), "ASAN_OPTIONS": "verify_asan_link_order=0"}
 
 
-@pytest.fixture(params=["sm4", "aria-256", "camellia-256", "chacha20", "serpent"])
+@pytest.fixture(params=["sm4", "aria-256", "camellia-256", "chacha20"])
 def lacking(request, shim):
     cipher = request.param
-    if cipher == "serpent":
-        return cipher, {"LIBGCRYPT_FORCE_FIPS_MODE": "1"}
     return cipher, {**shim, "LACKS": cipher.split("-")[0]}
 
 

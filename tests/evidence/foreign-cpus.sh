@@ -7,7 +7,7 @@
 need qemu-aarch64 qemu-s390x aarch64-linux-gnu-g++ s390x-linux-gnu-g++
 cd "$root"
 
-in_libraries='aes aria camellia chacha20 seal serpent sm4'
+in_libraries='aes aria camellia chacha20 seal sm4'
 echo "skipped, as they need libcrypto or libgcrypt: $in_libraries, gcm, the MACs and the file formats"
 find core/ciphers -name '*.cpp' | grep -Ev "/($(echo "$in_libraries" | tr ' ' '|'))/" | sort >"$work/sources"
 cut -d / -f 3 "$work/sources" | uniq | sed 's/.*/LANECRYPT_CIPHER_FOLDER(&)/' >"$work/cipher_folders.inc"

@@ -2,11 +2,10 @@
 // each computes what the scalar code would. All of this is inlined into a function that names its instruction set.
 #pragma once
 
+#include "base/bytes.hpp"
 #include "keys/lanes/constants.hpp"
 
 #include <utility>
-
-#define INLINED __attribute__((always_inline))
 
 namespace lanecrypt::hash_lanes {
 
