@@ -40,12 +40,23 @@ struct BlockByBlock {
 
     template <std::size_t N>
     void encrypt(Lanes<BlockByBlock, N>& lanes) const {
-        lanes = std::bit_cast<Lanes<BlockByBlock, 1>>(plain.encrypt(std::bit_cast<Block>(lanes)));
+        each_block<N>(lanes, [&](const Block& block) INLINED { return plain.encrypt(block); });
     }
 
     template <std::size_t N>
     void decrypt(Lanes<BlockByBlock, N>& lanes) const {
-        lanes = std::bit_cast<Lanes<BlockByBlock, 1>>(plain.decrypt(std::bit_cast<Block>(lanes)));
+        each_block<N>(lanes, [&](const Block& block) INLINED { return plain.decrypt(block); });
+    }
+
+    // The compiler makes vectors of this loop if `crypt` has no look-up, and no loop of its own.
+    template <std::size_t N, typename Crypt>
+    static void each_block(Lanes<BlockByBlock, N>& lanes, Crypt crypt) {
+        for (std::size_t i = 0; i < N; ++i) {
+            Block block{};
+            unrolled<words>([&](auto w) { block[w] = lanes[w][i]; });
+            block = crypt(block);
+            unrolled<words>([&](auto w) { lanes[w][i] = block[w]; });
+        }
     }
 };
 

@@ -12,43 +12,47 @@ using State = std::array<Word, 3>;
 
 constexpr std::size_t rounds = 11;
 
-// With the 12 bytes as coefficients, multiplies by 1 + x + x^2 + x^3 + x^5 + x^6 + x^10 modulo 1 + x^12.
-State theta(const State& a) {
-    State b{};
-    for (std::size_t i = 0; i < 3; ++i) {
-        const auto times_x_to = [&](std::size_t power) {
-            const std::size_t from = i + 3 - (power / 4);
-            const std::uint64_t pair = (std::uint64_t{a[from % 3]} << 32) | a[(from + 2) % 3];
-            return static_cast<Word>(pair >> (32 - (8 * (power % 4))));
-        };
-        b[i] = a[i] ^ times_x_to(1) ^ times_x_to(2) ^ times_x_to(3) ^ times_x_to(5) ^ times_x_to(6) ^ times_x_to(10);
-    }
-    return b;
+// With the 12 bytes as coefficients, multiplies by x^Power modulo 1 + x^12.
+template <unsigned Power>
+State times_x_to(const State& a) {
+    constexpr unsigned bits = 8 * Power;
+    return {(a[0] << bits) | (a[2] >> (32 - bits)), (a[1] << bits) | (a[0] >> (32 - bits)),
+            (a[2] << bits) | (a[1] >> (32 - bits))};
+}
+
+State times_x_to_4(const State& a) { return {a[2], a[0], a[1]}; }
+State plus(const State& a, const State& b) { return {a[0] ^ b[0], a[1] ^ b[1], a[2] ^ b[2]}; }
+
+// Multiplies by 1 + x + x^2 + x^3 + x^5 + x^6 + x^10, which is 1 + x (1 + x^4) + x^2 (1 + x^4 + x^8) + x^3.
+INLINED inline State theta(const State& a) {
+    const Word all = a[0] ^ a[1] ^ a[2];
+    return plus(plus(a, times_x_to<1>(plus(a, times_x_to_4(a)))),
+                plus(times_x_to<2>({all, all, all}), times_x_to<3>(a)));
 }
 
 State pi_1(const State& a) { return {std::rotr(a[0], 10), a[1], std::rotl(a[2], 1)}; }
 State pi_2(const State& a) { return {std::rotl(a[0], 1), a[1], std::rotr(a[2], 10)}; }
 State gamma(const State& a) { return {a[0] ^ (a[1] | ~a[2]), a[1] ^ (a[2] | ~a[0]), a[2] ^ (a[0] | ~a[1])}; }
 
+// In this order the compiler sees no byte swap, which SSE2 lacks.
 Word reverse_bits(Word x) {
-    x = ((x & 0x55555555) << 1) | ((x >> 1) & 0x55555555);
-    x = ((x & 0x33333333) << 2) | ((x >> 2) & 0x33333333);
+    x = ((x & 0x00ff00ff) << 8) | ((x >> 8) & 0x00ff00ff);
     x = ((x & 0x0f0f0f0f) << 4) | ((x >> 4) & 0x0f0f0f0f);
-    return reverse_bytes(x);
+    x = ((x & 0x33333333) << 2) | ((x >> 2) & 0x33333333);
+    x = ((x & 0x55555555) << 1) | ((x >> 1) & 0x55555555);
+    return std::rotl(x, 16);
 }
 
-State mu(const State& a) { return {reverse_bits(a[2]), reverse_bits(a[1]), reverse_bits(a[0])}; }
+INLINED inline State mu(const State& a) { return {reverse_bits(a[2]), reverse_bits(a[1]), reverse_bits(a[0])}; }
 
 // The round constants come from a 16-bit shift register that starts at `constant`.
-State run_rounds(State a, const State& k, Word constant) {
-    for (std::size_t r = 0;; ++r) {
-        a = theta({a[0] ^ k[0] ^ (constant << 16), a[1] ^ k[1], a[2] ^ k[2] ^ constant});
-        if (r == rounds) {
-            return a;
-        }
-        a = pi_2(gamma(pi_1(a)));
+INLINED inline State run_rounds(State a, const State& k, Word constant) {
+    const auto with_key = [&]() INLINED { return plus(a, {k[0] ^ (constant << 16), k[1], k[2] ^ constant}); };
+    unrolled<rounds>([&](auto /*round*/) INLINED {
+        a = pi_2(gamma(pi_1(theta(with_key()))));
         constant = (constant << 1) ^ (constant >= 0x8000 ? 0x11011 : 0);
-    }
+    });
+    return theta(with_key());
 }
 
 struct ThreeWay {
@@ -63,11 +67,12 @@ struct ThreeWay {
         inverse_k = mu(theta(k));
     }
 
-    [[nodiscard]] Block encrypt(Block a) const { return run_rounds(a, k, 0x0b0b); }
-    [[nodiscard]] Block decrypt(Block a) const { return mu(run_rounds(mu(a), inverse_k, 0xb1b1)); }
+    [[nodiscard]] INLINED Block encrypt(Block a) const { return run_rounds(a, k, 0x0b0b); }
+    [[nodiscard]] INLINED Block decrypt(Block a) const { return mu(run_rounds(mu(a), inverse_k, 0xb1b1)); }
 };
 
-constexpr auto kernels = one_block_kernel<BlockByBlock<ThreeWay>>("3-way-portable", Timing::constant);
+constexpr std::array kernels{portable_kernel<BlockByBlock<ThreeWay>, 16>("3-way-portable-x16", Timing::constant, 1000),
+                             portable_kernel<BlockByBlock<ThreeWay>, 1>("3-way-portable", Timing::constant, 200)};
 
 constexpr std::array<KnownAnswer, 3> answers{{
     {"Crypto++'s tests", "000000000000000000000000", "000000010000000100000001", "4059c76e83ae9dc4ad21ecf7"},
