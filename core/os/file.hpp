@@ -80,7 +80,11 @@ public:
     Descriptor(int number, std::string name) : number_(number), name_(std::move(name)) {}
     Descriptor(Descriptor&& other) noexcept
         : number_(std::exchange(other.number_, -1)), name_(std::move(other.name_)) {}
-    Descriptor& operator=(Descriptor&& other) noexcept;
+    Descriptor& operator=(Descriptor&& other) noexcept {
+        std::swap(number_, other.number_);
+        std::swap(name_, other.name_);
+        return *this;
+    }
     Descriptor(const Descriptor&) = delete;
     Descriptor& operator=(const Descriptor&) = delete;
     // Closes without a check, which is right only when giving up.

@@ -10,6 +10,8 @@ namespace lanecrypt {
 
 // For a program, never a library: takes over signals, forbids core dumps, and reserves the standard descriptors.
 void prepare_process();
+// Tidies up as a signal would, and ends at once. It needs no memory.
+[[noreturn]] void abandon_process(const char* message, int status);
 
 // Those after the program's name. Windows has them in UTF-16, and gives main() a copy that loses characters.
 std::span<char*> arguments(int count, char** words);

@@ -257,3 +257,27 @@ def test_a_lack_of_memory_is_an_error_and_the_report_stays_true(mebibytes):
         {row["output"] for row in report().values() if row["status"] == "done"} if Path("report").exists() else set()
     )
     assert all(map(os.path.exists, named)) and (len(named) == 100 or done.returncode == 3)
+
+
+# Refuses the first block that libcrypto asks for while it looks up a derivation.
+STARVING = r"""
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <stddef.h>
+void *__libc_malloc(size_t);
+static int refusals;
+void *malloc(size_t size) { return refusals > 0 && refusals-- ? NULL : __libc_malloc(size); }
+void *EVP_KDF_fetch(void *library, const char *name, const char *properties) {
+    void *(*real)(void *, const char *, const char *) = dlsym(RTLD_NEXT, __func__);
+    refusals = 1;
+    return real(library, name, properties);
+}
+"""
+
+
+@pytest.mark.skipif(SANITIZED, reason="sanitizers have their own malloc")
+def test_libcrypto_never_goes_on_without_its_memory():
+    subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", "starve.so"], input=STARVING.encode(), check=True)
+    before = {write("plain", b"text"), "starve.so"}
+    done = run("encrypt", *K, "plain", status=3, env={"LD_PRELOAD": os.path.abspath("starve.so")})
+    assert done.messages == "lanecrypt: out of memory\n" and set(os.listdir()) == set(map(str, before))

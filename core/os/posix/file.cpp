@@ -184,12 +184,6 @@ void remove_file(const std::string& path, std::string_view name) {
     }
 }
 
-Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    std::swap(name_, other.name_);
-    return *this;
-}
-
 Descriptor::~Descriptor() {
     if (is_open()) {
         ::close(number_);

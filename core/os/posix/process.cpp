@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <fcntl.h>
 #include <pthread.h>
@@ -66,6 +67,13 @@ void prepare_process() {
     reserve_standard_descriptors();
     forbid_core_dumps();
     handle_signals();
+}
+
+void abandon_process(const char* message, int status) {
+    TemporaryName::remove_all();
+    posix::restore_terminal();
+    std::fputs(message, stderr);
+    std::_Exit(status);
 }
 
 std::span<char*> arguments(int count, char** words) {

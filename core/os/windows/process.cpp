@@ -4,6 +4,8 @@
 #include "os/windows/windows.hpp"
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <map>
 #include <mutex>
 
@@ -31,6 +33,13 @@ void prepare_process() {
     // The working folder may be anybody's.
     SetDefaultDllDirectories(LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
     SetConsoleCtrlHandler(tidy_up, TRUE);
+}
+
+void abandon_process(const char* message, int status) {
+    tidy_up(CTRL_CLOSE_EVENT);
+    std::fputs(message, stderr);
+    std::fflush(stderr);
+    std::_Exit(status);
 }
 
 std::span<char*> arguments(int /*count*/, char** /*words*/) {
