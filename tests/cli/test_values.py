@@ -264,7 +264,8 @@ def test_memory_is_flat():
         return int(re.search(r"VmHWM:\s*(\d+)", status)[1])
 
     values = text(column(many(1000)))
-    assert peak(500) < min(peak(50) + 1024, 32 * 1024)
+    # The margin allows for a thread that has had no full batch yet.
+    assert peak(2000) < min(peak(200) + 4096, 32 * 1024)
 
 
 def jasypt_value(plain, salt=b"saltsalt"):
