@@ -13,38 +13,72 @@
 
 namespace circuit_search {
 
+struct Effort {
+    std::uint64_t moves;
+    double temperature;
+    double depth_weight;
+    std::size_t walkers;
+};
+
 class Annealer {
 public:
     Annealer(unsigned arity, std::uint64_t seed) : arity_(arity), random_(seed) {}
 
     // A level of depth costs `depth_weight` gates. That weight grows from nothing, so that size is found first.
-    Circuit search(const std::array<Truth, 4>& targets, std::uint64_t moves, double temperature, double depth_weight) {
-        const auto cost = [](const Circuit& circuit, double weight) {
-            return static_cast<double>(circuit.gate_count()) + (weight * circuit.depth());
-        };
-        Circuit current = first_circuit(targets);
-        Circuit best = current;
-        Circuit changed;
-        Circuit next;
-        for (std::uint64_t move = 0; move < moves; ++move) {
-            changed = current;
-            if (!rebuild_a_gate(changed)) {
-                continue;
+    // Several circuits may share the moves. In each epoch, the one that has done worst gives way to a copy of a good
+    // one.
+    Circuit search(const std::array<Truth, 4>& targets, const Effort& effort) {
+        std::vector<Walker> walkers(effort.walkers);
+        for (Walker& walker : walkers) {
+            walker.circuit = first_circuit(targets);
+        }
+        best_ = walkers[0].circuit;
+        for (std::uint64_t move = 0; move < effort.moves;) {
+            for (Walker& walker : walkers) {
+                walker.recent_cost *= 0.75;
+                for (const std::uint64_t end = std::min(effort.moves, move + epoch); move < end; ++move) {
+                    walker.recent_cost += step(walker.circuit, effort, move);
+                }
             }
-            changed.tidy_into(next);
-            const double weight = depth_weight * static_cast<double>(move) / static_cast<double>(moves);
-            const double growth = cost(next, weight) - cost(current, weight);
-            if (growth <= 0 || static_cast<double>(below(1000000)) < 1e6 * std::exp(-growth / temperature)) {
-                std::swap(current, next);
-            }
-            if (cost(current, depth_weight) < cost(best, depth_weight)) {
-                best = current;
+            if (walkers.size() > 1) {
+                std::ranges::stable_sort(walkers, {}, &Walker::recent_cost);
+                walkers.back() = walkers[below(walkers.size() / 2)];
             }
         }
-        return best;
+        return best_;
     }
 
 private:
+    struct Walker {
+        Circuit circuit;
+        double recent_cost = 0;
+    };
+
+    static double cost(const Circuit& circuit, double weight) {
+        return static_cast<double>(circuit.gate_count()) + (weight == 0 ? 0 : weight * circuit.depth());
+    }
+
+    // Returns the cost that the circuit is left with.
+    double step(Circuit& circuit, const Effort& effort, std::uint64_t move) {
+        const double weight = effort.depth_weight * static_cast<double>(move) / static_cast<double>(effort.moves);
+        const double before = cost(circuit, weight);
+        changed_ = circuit;
+        if (!rebuild_a_gate(changed_)) {
+            return before;
+        }
+        changed_.tidy_into(next_);
+        const double after = cost(next_, weight);
+        const bool moves = after <= before ||
+                           static_cast<double>(below(1000000)) < 1e6 * std::exp((before - after) / effort.temperature);
+        if (moves) {
+            std::swap(circuit, next_);
+        }
+        if (cost(circuit, effort.depth_weight) < cost(best_, effort.depth_weight)) {
+            best_ = circuit;
+        }
+        return moves ? after : before;
+    }
+
     // The inputs on which a signal must be 1 and must be 0.
     struct Goal {
         Truth ones;
@@ -291,11 +325,15 @@ private:
         return tidy;
     }
 
+    static constexpr std::uint64_t epoch = 10000;
     static constexpr std::size_t regrow_period = 50;
     static constexpr unsigned splits_tried = 3;
 
     unsigned arity_;
     std::mt19937_64 random_;
+    Circuit best_;
+    Circuit changed_;
+    Circuit next_;
     std::vector<std::size_t> pool_;
     std::vector<Truth> pool_values_;
     std::vector<Truth> flipped_;

@@ -1,4 +1,4 @@
-// des-circuit-search BOX ARITY SEED MOVES TEMPERATURE DEPTH_WEIGHT: prints a circuit for one DES S-box.
+// des-circuit-search BOX ARITY SEED MOVES TEMPERATURE DEPTH_WEIGHT [WALKERS]: prints a circuit for one DES S-box.
 // BOX may also be the sixteen hex digits of a 4-bit S-box, whose inputs are then signals 2 to 5.
 // The same arguments give the same circuit.
 #include "annealer.hpp"
@@ -54,8 +54,9 @@ void run(const std::vector<std::string>& args) {
         throw std::out_of_range("box or arity");
     }
     Annealer annealer(arity, std::stoull(args.at(2)));
-    const Circuit circuit =
-        annealer.search(truth_tables(box), std::stoull(args.at(3)), std::stod(args.at(4)), std::stod(args.at(5)));
+    const std::size_t walkers = args.size() > 6 ? std::max(1UL, std::stoul(args[6])) : 1;
+    const Circuit circuit = annealer.search(
+        truth_tables(box), {std::stoull(args.at(3)), std::stod(args.at(4)), std::stod(args.at(5)), walkers});
     for (std::size_t i = 0; i < 4; ++i) {
         const Truth wrong = circuit.values[circuit.outputs[i]] ^ truth_tables(box)[i];
         if (wrong != 0 && wrong != everywhere) {
@@ -81,7 +82,7 @@ int main(int argc, char** argv) {
         std::cerr << error.what() << '\n';
         return 1;
     } catch (const std::exception&) {
-        std::cerr << "usage: des-circuit-search BOX(1-8) ARITY(2|3) SEED MOVES TEMPERATURE DEPTH_WEIGHT\n";
+        std::cerr << "usage: des-circuit-search BOX(1-8) ARITY(2|3) SEED MOVES TEMPERATURE DEPTH_WEIGHT [WALKERS]\n";
         return 2;
     }
 }
