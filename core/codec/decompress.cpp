@@ -12,10 +12,46 @@
 namespace lanecrypt {
 namespace {
 
-class Inflater final : public Decompressor {
+// Drives a library that works from one buffer to another.
+class Stepwise : public Decompressor {
+public:
+    void write(ByteView bytes) final {
+        // A full buffer may mean that more output is waiting, even with no input left.
+        for (bool full = false; !ended_ && (full || !bytes.empty());) {
+            const Progress progress = step(bytes.first(std::min(bytes.size(), mebibyte)), buffer_);
+            bytes = bytes.subspan(progress.consumed);
+            ended_ = progress.ended;
+            full = progress.produced == buffer_.size();
+            next_.write({buffer_.data(), progress.produced});
+            trailing_size_ += progress.read_ahead;
+            if (progress.damaged) {
+                refuse_damaged();
+            }
+        }
+        trailing_size_ += bytes.size();
+    }
+
+protected:
+    struct Progress {
+        std::size_t consumed;
+        std::size_t produced;
+        bool ended;
+        bool damaged;
+        std::size_t read_ahead = 0; // consumed, but past the end
+    };
+
+    explicit Stepwise(Sink& next) : Decompressor(next) {}
+
+private:
+    virtual Progress step(ByteView in, MutableBytes out) = 0;
+
+    Bytes buffer_ = Bytes(128 * kibibyte);
+};
+
+class Inflater final : public Stepwise {
 public:
     // zlib takes the kind of wrapping from the sign and the high bits of the window size.
-    Inflater(int window_bits, Sink& next) : Decompressor(next) {
+    Inflater(int window_bits, Sink& next) : Stepwise(next) {
         if (inflateInit2(&stream_, window_bits) != Z_OK) {
             throw std::bad_alloc();
         }
@@ -39,9 +75,9 @@ private:
     z_stream stream_{};
 };
 
-class FastInflater final : public Decompressor {
+class FastInflater final : public Stepwise {
 public:
-    FastInflater(std::uint32_t wrapping, Sink& next) : Decompressor(next) {
+    FastInflater(std::uint32_t wrapping, Sink& next) : Stepwise(next) {
         isal_inflate_init(&state_);
         state_.crc_flag = wrapping;
     }
@@ -61,9 +97,9 @@ private:
     inflate_state state_{};
 };
 
-class Bunzipper final : public Decompressor {
+class Bunzipper final : public Stepwise {
 public:
-    explicit Bunzipper(Sink& next) : Decompressor(next) {
+    explicit Bunzipper(Sink& next) : Stepwise(next) {
         if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) {
             throw std::bad_alloc();
         }
@@ -89,21 +125,7 @@ private:
 
 } // namespace
 
-void Decompressor::write(ByteView bytes) {
-    // A full buffer may mean that more output is waiting, even with no input left.
-    for (bool full = false; !ended_ && (full || !bytes.empty());) {
-        const Progress progress = step(bytes.first(std::min(bytes.size(), mebibyte)), buffer_);
-        bytes = bytes.subspan(progress.consumed);
-        ended_ = progress.ended;
-        full = progress.produced == buffer_.size();
-        next_.write({buffer_.data(), progress.produced});
-        trailing_size_ += progress.read_ahead;
-        if (progress.damaged) {
-            throw Error(Failure::data, "the compressed data is damaged", "get a good copy");
-        }
-    }
-    trailing_size_ += bytes.size();
-}
+void Decompressor::refuse_damaged() { throw Error(Failure::data, "the compressed data is damaged", "get a good copy"); }
 
 void Decompressor::finish() const {
     if (!ended_) {

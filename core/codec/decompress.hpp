@@ -13,27 +13,15 @@ enum class Compression : std::uint8_t { deflate, zlib, gzip, bzip2 };
 // and dropped.
 class Decompressor : public Sink {
 public:
-    void write(ByteView bytes) final;
     // A data error unless the stream has ended.
     void finish() const;
     [[nodiscard]] std::uint64_t trailing_size() const { return trailing_size_; }
 
 protected:
-    struct Progress {
-        std::size_t consumed;
-        std::size_t produced;
-        bool ended;
-        bool damaged;
-        std::size_t read_ahead = 0; // consumed, but past the end
-    };
-
     explicit Decompressor(Sink& next) : next_(next) {}
-
-private:
-    virtual Progress step(ByteView in, MutableBytes out) = 0;
+    [[noreturn]] static void refuse_damaged();
 
     Sink& next_;
-    Bytes buffer_ = Bytes(128 * kibibyte);
     bool ended_ = false;
     std::uint64_t trailing_size_ = 0;
 };

@@ -1,6 +1,6 @@
 #include "formats/alone.hpp"
 
-#include "formats/common/in_pieces.hpp"
+#include "stream/in_pieces.hpp"
 
 #include <algorithm>
 #include <list>

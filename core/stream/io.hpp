@@ -39,8 +39,8 @@ public:
     virtual void catch_up() {}
     // Whether all that is written is dropped, unseen, if the job fails. It may then take bytes whose check comes later.
     [[nodiscard]] virtual bool is_provisional() const { return false; }
-    // Whether write() is nearly all the work, so that threads which take turns at it only move its state between
-    // caches. It is asked only before a second thread has started.
+    // Whether write() is nearly all the work, so that the threads are better left to it.
+    // It is asked only before a second thread has started.
     [[nodiscard]] virtual bool prefers_one_thread() const { return false; }
 };
 

@@ -3,6 +3,7 @@
 
 #include "os/process.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <functional>
 #include <thread>
@@ -16,6 +17,8 @@ public:
     explicit ThreadBudget(unsigned threads) : spare_(static_cast<int>(threads) - 1) {}
 
     [[nodiscard]] bool take();
+    // How many take() would give just now.
+    [[nodiscard]] std::size_t spare() const { return static_cast<std::size_t>(std::max(0, spare_.load())); }
     void give_back() { ++spare_; }
     // For a thread that had given its place back while it waited.
     void reclaim() { --spare_; }

@@ -1,8 +1,8 @@
 // Reading Jasypt values: one of any size, or many of a known algorithm, whose keys are derived in lanes.
 #include "formats/common/bare_judgement.hpp"
-#include "formats/common/in_pieces.hpp"
 #include "formats/jasypt/jasypt.hpp"
 #include "formats/jasypt/search.hpp"
+#include "stream/in_pieces.hpp"
 
 namespace lanecrypt::jasypt {
 namespace {

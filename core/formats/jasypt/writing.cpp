@@ -1,11 +1,11 @@
 // Writing Jasypt values: one of any size, or many whose keys are derived in lanes.
-#include "formats/common/in_pieces.hpp"
 #include "formats/common/plausibility.hpp"
 #include "formats/common/weakness.hpp"
 #include "formats/jasypt/algorithms.hpp"
 #include "formats/jasypt/jasypt.hpp"
 #include "keys/saved_text.hpp"
 #include "modes/message_cipher.hpp"
+#include "stream/in_pieces.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The pipeline pushes plaintext, so each layer is a sink that writes to the layer inside it.
 #include "formats/openpgp/contents.hpp"
 
-#include "codec/decompress.hpp"
+#include "codec/bzip2_blocks.hpp"
 #include "formats/common/expansion.hpp"
 #include "formats/openpgp/algorithms.hpp"
 #include "formats/openpgp/packet.hpp"
@@ -19,7 +19,7 @@ constexpr std::size_t deepest_compression = 4;
 // What all the layers of one message share.
 struct Contents {
     Sink& output;
-    const Policy& policy;
+    const Job& job;
     Unpacking unpacking;
     std::size_t packets = 0;
     bool has_literal = false;
@@ -31,7 +31,7 @@ struct Contents {
 
     void count_expanded(std::size_t size) {
         expanded += size;
-        check_expansion(expanded, std::max(stored, unpacking.file_size), policy);
+        check_expansion(expanded, std::max(stored, unpacking.file_size), job.policy);
     }
 };
 
@@ -208,9 +208,16 @@ private:
         if (number > algorithms.size()) {
             refuse_malformed(concat("it names the unknown compression ", number));
         }
-        if (number > 0) {
-            decompressor_ = make_fast_decompressor(algorithms.at(number - 1U), expanded_);
-            contents_.has_bzip2 = contents_.has_bzip2 || algorithms.at(number - 1U) == Compression::bzip2;
+        if (number == 0) {
+            return;
+        }
+        const Compression algorithm = algorithms.at(number - 1U);
+        // Only the outermost layer gets threads, so that nesting doesn't multiply their memory.
+        if (algorithm == Compression::bzip2 && !std::exchange(contents_.has_bzip2, true) &&
+            !contents_.job.policy.salvaging) {
+            decompressor_ = make_bzip2_by_blocks(expanded_, contents_.job.threads);
+        } else {
+            decompressor_ = make_fast_decompressor(algorithm, expanded_);
         }
     }
 
@@ -292,7 +299,7 @@ private:
 
 void unpack_contents(Sink& output, const Job& job, Unpacking unpacking, const std::function<void(Sink&)>& produce) {
     WriteBehind behind(output);
-    Contents contents{behind, job.policy, unpacking};
+    Contents contents{behind, job, unpacking};
     Outermost packets(contents, behind);
     try {
         produce(packets);

@@ -1,10 +1,10 @@
 #include "formats/common/bare_judgement.hpp"
-#include "formats/common/in_pieces.hpp"
 #include "formats/raw/column.hpp"
 #include "formats/raw/engines.hpp"
 #include "formats/raw/mistakes.hpp"
 #include "formats/raw/raw.hpp"
 #include "formats/raw/tagged.hpp"
+#include "stream/in_pieces.hpp"
 
 #include <algorithm>
 

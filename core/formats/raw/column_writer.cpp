@@ -1,7 +1,7 @@
-#include "formats/common/in_pieces.hpp"
 #include "formats/common/weakness.hpp"
 #include "formats/raw/column.hpp"
 #include "formats/raw/engines.hpp"
+#include "stream/in_pieces.hpp"
 
 #include <sodium.h>
 
