@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ciphers/des/bitsliced.hpp"
+#include "ciphers/des/planes.hpp"
 #include "ciphers/des/rotating.hpp"
 #include "ciphers/des/table_kernel.hpp"
 #include "engine/adapters.hpp"
@@ -10,7 +11,7 @@ namespace lanecrypt::des {
 
 extern "C" {
 BatchFunction lanecrypt_des_bitsliced_avx512, lanecrypt_des_bitsliced_avx512vl, lanecrypt_des_bitsliced_avx2;
-BatchFunction lanecrypt_des_bitsliced_sse2, lanecrypt_des_bitsliced_mmx;
+BatchFunction lanecrypt_des_bitsliced_sse2, lanecrypt_des_bitsliced_mmx, lanecrypt_des_planes;
 ChainFunction lanecrypt_des_rotating_chain, lanecrypt_des_table_chain;
 }
 
@@ -40,6 +41,14 @@ inline constexpr std::array kernels{
 #if LANECRYPT_ASM
     Rows<Kind>::bitsliced("des-bitsliced-avx512", Features::avx512, 512, 2500, lanecrypt_des_bitsliced_avx512),
     Rows<Kind>::bitsliced("des-bitsliced-avx512vl", Features::avx512, 256, 1900, lanecrypt_des_bitsliced_avx512vl),
+    Kernel{.name = "des-planes-vbmi",
+           .needs = Features::avx512 | Features::vbmi | Features::gfni,
+           .lanes = 64,
+           .timing = Timing::constant,
+           .cost = Kind.stages * 550,
+           .schedule = &schedule_for<PlaneContext, Kind>,
+           .encrypt = lanecrypt_des_planes,
+           .decrypt = lanecrypt_des_planes},
     Rows<Kind>::bitsliced("des-bitsliced-avx2", Features::avx2, 256, 3200, lanecrypt_des_bitsliced_avx2),
     Rows<Kind>::bitsliced("des-bitsliced-sse2", Features::sse2, 128, 3600, lanecrypt_des_bitsliced_sse2),
     Rows<Kind>::bitsliced("des-bitsliced-mmx", Features::mmx, 64, 4500, lanecrypt_des_bitsliced_mmx),

@@ -25,9 +25,6 @@ constexpr Byte bit_of(std::size_t box, std::size_t input) {
     return static_cast<Byte>(reordered(std::uint64_t{32} >> input << shift) >> shift);
 }
 
-// The S-box output that feeds an input, from 0 to 31.
-constexpr std::size_t source_of(std::size_t box, std::size_t input) { return P[E[(6 * box) + input] - 1U] - 1U; }
-
 constexpr std::uint64_t truth_table(std::size_t output) {
     const std::size_t shift = 8 * lane_of(output / 4);
     std::uint64_t truth = 0;

@@ -1,27 +1,11 @@
 #include "ciphers/des/round_keys.hpp"
 
+#include "ciphers/des/bit_moves.hpp"
 #include "ciphers/des/halves.hpp"
 #include "ciphers/des/tables.hpp"
-#include "engine/adapters.hpp"
 
 namespace lanecrypt::des {
 namespace {
-
-// A sealed file takes a new key every 64 KiB, so PC-1 and PC-2 move all the bits that go the same
-// distance at once. Entry s marks the output bits that come from a left rotation by s.
-using Moves = std::array<std::uint64_t, 64>;
-
-template <typename Selection>
-constexpr Moves moves_of(Selection select) {
-    Moves moves{};
-    for (unsigned from = 0; from < 64; ++from) {
-        const std::uint64_t image = select(std::uint64_t{1} << from);
-        for (unsigned to = 0; to < 64; ++to) {
-            moves[(to - from) % 64] |= image & (std::uint64_t{1} << to);
-        }
-    }
-    return moves;
-}
 
 constexpr Moves pc1_moves = moves_of([](std::uint64_t key) { return permute(key, 64, PC1); });
 
@@ -33,13 +17,6 @@ constexpr Moves pc2_moves = moves_of([](std::uint64_t registers) {
     }
     return spread_subkey;
 });
-
-template <const Moves& Table>
-std::uint64_t move_bits(std::uint64_t bits) {
-    std::uint64_t moved = 0;
-    unrolled<64>([&](auto distance) { moved |= std::rotl(bits, int{distance}) & Table[distance]; });
-    return moved;
-}
 
 constexpr std::uint64_t register_mask = 0xfffffff;
 

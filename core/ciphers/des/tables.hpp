@@ -76,6 +76,9 @@ constexpr unsigned substitute(std::size_t box, unsigned bits) {
     return S[box][(16 * row) + column];
 }
 
+// The S-box output that feeds input 0 to 5 of an S-box, from 0 to 31.
+constexpr std::size_t source_of(std::size_t box, std::size_t input) { return P[E[(6 * box) + input] - 1U] - 1U; }
+
 // Output bit i is bit table[i] of the `width`-bit input.
 template <std::size_t N>
 constexpr std::uint64_t permute(std::uint64_t input, unsigned width, const std::array<std::uint8_t, N>& table) {
