@@ -21,7 +21,11 @@ OutputFile::OutputFile(OutputTarget target, Permissions permissions, bool sync)
 }
 
 void OutputFile::write(ByteView bytes) {
-    descriptor().write_all(bytes);
+    // A write that overfills a pipe keeps its lock while it copies, so the reader and the writer would take turns.
+    const std::size_t piece = bytes.size() > mebibyte && !file_ ? 16 * kibibyte : bytes.size();
+    for (std::size_t at = 0; at < bytes.size(); at += piece) {
+        descriptor().write_all(bytes.subspan(at, std::min(piece, bytes.size() - at)));
+    }
     unflushed_ += bytes.size();
     if (unflushed_ >= 16 * mebibyte && sync_ && file_) {
         descriptor().hint_write_back();

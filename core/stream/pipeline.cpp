@@ -135,7 +135,8 @@ private:
     void begin(std::unique_ptr<Slot>& slot) const {
         if (!slot) {
             const std::size_t capacity = plan_.segment_size + plan_.lookahead;
-            slot = std::make_unique<Slot>(Slot{SegmentBuffer(capacity), SegmentBuffer(capacity + plan_.growth)});
+            slot = std::make_unique<Slot>(
+                Slot{SegmentBuffer(capacity), SegmentBuffer(plan_.in_place ? 0 : capacity + plan_.growth)});
         }
         copy_bytes(carried_, slot->in.data());
         slot->filled = carried_.size();
@@ -205,15 +206,18 @@ private:
         if (plan_.in_order && !transform_turn_.wait_for(index)) {
             return false;
         }
-        std::size_t size = 0;
-        error = error ? error : attempt([&] { size = transform_of(*slot).apply(slot->segment, slot->out.data()); });
+        ByteView result;
+        error = error ? error : attempt([&] {
+            Byte* const out = (plan_.in_place ? slot->in : slot->out).data();
+            result = {out, transform_of(*slot).apply(slot->segment, out)};
+        });
         if (plan_.in_order && !error) {
             transform_turn_.advance();
         }
         if (!write_turn_.wait_for(index)) {
             return false;
         }
-        error = error ? error : attempt([&] { sink_.write({slot->out.data(), size}); });
+        error = error ? error : attempt([&] { sink_.write(result); });
         if (error) {
             fail(error);
             return false;

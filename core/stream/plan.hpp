@@ -39,6 +39,7 @@ struct Plan {
     std::size_t history_size = 0;    // at most segment_size
     std::size_t growth = 0;          // the most that a segment's output can exceed its input
     bool in_order = false;           // one transform sees every segment; else each thread has its own
+    bool in_place = false;           // the output may overwrite the input, which halves the memory
     std::uint64_t limit = unlimited; // stop after this much input, whether or not more follows
     std::function<std::unique_ptr<Transform>()> make_transform{};
 };

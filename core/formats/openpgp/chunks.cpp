@@ -113,7 +113,7 @@ private:
     bool& holds_; // only for salvage, which is in order
 };
 
-// Each thread holds two segments, so long chunks get few threads.
+// Each thread holds a segment, so long chunks get few threads.
 class FewThreads {
 public:
     FewThreads(ThreadBudget& all, unsigned most_helpers) : all_(all) {
@@ -180,6 +180,7 @@ bool decipher_chunks(const ChunkLayout& layout, ByteView key, Ciphertext& cipher
     if (layout.fits_memory()) {
         const auto size = static_cast<std::size_t>(layout.chunk_size);
         plan.segment_size = std::max<std::size_t>(1, usual_segment_size / size) * (size + tag_size);
+        plan.in_place = size >= usual_segment_size; // a segment is then one chunk
     }
     plan.make_transform = [&] { return std::make_unique<ChunkTransform>(layout, key, ciphertext, job, holds); };
     std::optional<FewThreads> few;

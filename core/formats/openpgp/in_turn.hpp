@@ -5,6 +5,7 @@
 #include "stream/plan.hpp"
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
@@ -17,8 +18,10 @@ public:
     // Waits until every segment before this one has had its turn.
     template <typename Step>
     void run(const Segment& segment, Step step) {
-        // The turn usually comes sooner than a sleeping thread could be woken.
-        for (int spin = 0; spin < 200 && offset_ != segment.offset; ++spin) {
+        // The step is the bottleneck, and would stand idle while a sleeping thread was woken. One takes about this
+        // long.
+        const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(500);
+        while (offset_ != segment.offset && std::chrono::steady_clock::now() < patience) {
             std::this_thread::yield();
         }
         std::unique_lock lock(mutex_);
