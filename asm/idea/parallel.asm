@@ -22,6 +22,16 @@
 %define E  slot(4)
 %define added(n) [subkeys + n * STRIDE]
 
+; MMX has no register to spare.
+%macro use_addend 1
+    %if REGISTERS > 8
+        %xdefine addend m8
+        move    addend, added(%1)
+    %else
+        %xdefine addend added(%1)
+    %endif
+%endmacro
+
 %macro load 0
     load_set SET, m0, m1, m2, m3, m4
     move    X1, m0
@@ -37,8 +47,7 @@
 %endmacro
 
 %macro step_e 0
-    move    m0, X3
-    op      paddw, m0, m0, added(2)
+    op      paddw, m0, addend, X3
     move    X3, m0
     op      pxor, m0, m0, X1
     multiply m0, m1, m2
@@ -46,8 +55,7 @@
 %endmacro
 
 %macro step_f_and_mix 0
-    move    m3, X2
-    op      paddw, m3, m3, added(1)
+    op      paddw, m3, addend, X2
     op      pxor, m0, m3, X4
     op      paddw, m0, m0, E
     multiply m0, m1, m2
@@ -92,8 +100,10 @@ function idea_%1_x%2
     cmp     subkeys, last
     je      .output
     use_subkey 4
+    use_addend 2
     each_set step_e
     use_subkey 5
+    use_addend 1
     each_set step_f_and_mix
     add     subkeys, 6 * STRIDE
     jmp     .round
@@ -107,5 +117,5 @@ end_vector_function
 
 kernel mmx, 8
 kernel sse2, 8
-kernel avx2, 8
+kernel avx2, 16
 kernel avx2, 4

@@ -37,7 +37,7 @@ struct VectorContext {
         Vector decrement;
     };
     std::array<Entry, subkey_count> entries;
-    std::array<std::array<Vector, 5>, 8> scratch;
+    std::array<std::array<Vector, 5>, 16> scratch;
 
     void expand(const Key& key, Direction direction) {
         const Subkeys subkeys(key, direction);

@@ -7,7 +7,7 @@
 namespace lanecrypt::idea {
 
 extern "C" {
-BatchFunction lanecrypt_idea_avx512_x4, lanecrypt_idea_avx512_x2, lanecrypt_idea_avx2_x8, lanecrypt_idea_avx2_x4;
+BatchFunction lanecrypt_idea_avx512_x4, lanecrypt_idea_avx512_x2, lanecrypt_idea_avx2_x16, lanecrypt_idea_avx2_x4;
 BatchFunction lanecrypt_idea_sse2_x8, lanecrypt_idea_mmx_x8, lanecrypt_idea_mmx_one_way;
 ChainFunction lanecrypt_idea_chain;
 }
@@ -33,7 +33,7 @@ constexpr std::array kernels{
 #if LANECRYPT_ASM
     vectored("idea-avx512", Features::avx512, 32, 4, 600, lanecrypt_idea_avx512_x4),
     vectored("idea-avx512-x2", Features::avx512, 32, 2, 400, lanecrypt_idea_avx512_x2),
-    vectored("idea-avx2", Features::avx2, 16, 8, 1100, lanecrypt_idea_avx2_x8),
+    vectored("idea-avx2", Features::avx2, 16, 16, 2100, lanecrypt_idea_avx2_x16),
     vectored("idea-avx2-x4", Features::avx2, 16, 4, 650, lanecrypt_idea_avx2_x4),
     vectored("idea-sse2", Features::sse2, 8, 8, 1200, lanecrypt_idea_sse2_x8),
     vectored("idea-mmx", Features::mmx, 4, 8, 1400, lanecrypt_idea_mmx_x8),
