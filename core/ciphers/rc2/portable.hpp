@@ -32,8 +32,13 @@ struct Portable {
     void encrypt(Lanes<Portable, N>& R) const {
         for (std::size_t round = 0; round < 16; ++round) {
             for (std::size_t lane = 0; lane < N; ++lane) {
-                unrolled<4>(
-                    [&](auto i) { R[i][lane] = rotated(R[i][lane] + K[(4 * round) + i] + chosen(R, i, lane), s[i]); });
+                unrolled<4>([&](auto i) {
+                    int keyed = R[i][lane] + K[(4 * round) + i];
+                    if constexpr (N == 1) {
+                        __asm__("" : "+r"(keyed)); // else the compiler moves this addition into the chain
+                    }
+                    R[i][lane] = rotated(keyed + chosen(R, i, lane), s[i]);
+                });
             }
             for (std::size_t lane = 0; lane < N && mashes_after(round); ++lane) {
                 unrolled<4>([&](auto i) { R[i][lane] += K[R[(i + 3) % 4][lane] & 63U]; });
