@@ -4,7 +4,7 @@
 #include "codec/bzip2_blocks.hpp"
 
 #include "stream/in_pieces.hpp"
-#include "stream/plan.hpp"
+#include "stream/segment_buffer.hpp"
 
 #include <bzlib.h>
 

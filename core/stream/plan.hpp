@@ -3,6 +3,7 @@
 #pragma once
 
 #include "stream/io.hpp"
+#include "stream/segment_buffer.hpp"
 
 #include <functional>
 #include <limits>
@@ -42,23 +43,6 @@ struct Plan {
     bool in_place = false;           // the output may overwrite the input, which halves the memory
     std::uint64_t limit = unlimited; // stop after this much input, whether or not more follows
     std::function<std::unique_ptr<Transform>()> make_transform{};
-};
-
-// Uninitialised, so that a small file touches few pages, and aligned to a cache line.
-class SegmentBuffer {
-public:
-    explicit SegmentBuffer(std::size_t size) : bytes_(static_cast<Byte*>(operator new(size, alignment))) {}
-
-    [[nodiscard]] Byte* data() const { return bytes_.get(); }
-
-private:
-    static constexpr std::align_val_t alignment{64};
-
-    struct Release {
-        void operator()(Byte* bytes) const { operator delete(bytes, alignment); }
-    };
-
-    std::unique_ptr<Byte, Release> bytes_;
 };
 
 } // namespace lanecrypt

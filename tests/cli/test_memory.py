@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 from conftest import KEY, PROGRAM, SANITIZED, noise
+from shipped import tool
+from trees import plant
 
 pytestmark = pytest.mark.skipif(SANITIZED or not Path("/proc/self/status").exists(), reason="needs /proc, unsanitized")
 
@@ -45,6 +47,12 @@ def round_trip(megabytes, encrypt_options=(), decrypt_options=()):
 @pytest.mark.parametrize("options", [(), ("-c", "idea", "-m", "icbc", "-a")])
 def test_100_mb_take_under_32_mib(options):
     assert max(round_trip(100, options)) < 32 * 1024
+
+
+def test_thousands_of_files_that_await_their_commit_take_under_32_mib():
+    plant("tree", {f"{number % 9}/{number}": noise(4096) for number in range(6000)})
+    tool("time", "-f", "%M", "-o", "peak", PROGRAM, "encrypt", "-q", "-K", KEY, "-j", "2", "--recursive", "tree")
+    assert int(Path("peak").read_text()) < 32 * 1024
 
 
 @pytest.mark.parametrize(("size", "threads"), [(300_000, 1), (5_000_000, 2)])
