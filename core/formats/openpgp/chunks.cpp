@@ -180,7 +180,8 @@ bool decipher_chunks(const ChunkLayout& layout, ByteView key, Ciphertext& cipher
     if (layout.fits_memory()) {
         const auto size = static_cast<std::size_t>(layout.chunk_size);
         plan.segment_size = std::max<std::size_t>(1, usual_segment_size / size) * (size + tag_size);
-        plan.in_place = size >= usual_segment_size; // a segment is then one chunk
+        // A segment is then one chunk, unless salvage wants the start of another.
+        plan.in_place = size >= usual_segment_size && !job.policy.salvaging;
     }
     plan.make_transform = [&] { return std::make_unique<ChunkTransform>(layout, key, ciphertext, job, holds); };
     std::optional<FewThreads> few;
