@@ -93,7 +93,8 @@ std::optional<std::size_t> make_attempts(const Subject& subject, std::span<const
         };
     };
     // With few attempts the first nearly always fits, and nothing should be waited for after it.
-    const bool shared = readings.size() > 16 || (demands.size() > 1 && demands.front().kdf->count > 1);
+    const auto is_iterated = [](const Demand& demand) { return demand.kdf->count > 1; };
+    const bool shared = readings.size() > 16 || (demands.size() > 1 && std::ranges::any_of(demands, is_iterated));
     Helpers helpers(subject.job.threads);
     for (std::size_t worker = 1;
          shared && worker < std::min(most_workers, tasks.size()) && helpers.start(helper(worker));) {

@@ -55,9 +55,17 @@ bool stands_out(const std::vector<Scored>& ranked, const Sample& sample) {
            });
 }
 
+std::vector<const Kdf*> kdfs_in(std::span<const std::vector<Kdf>> stages) {
+    std::vector<const Kdf*> kdfs;
+    for (const std::vector<Kdf>& stage : stages) {
+        std::ranges::transform(stage, std::back_inserter(kdfs), [](const Kdf& kdf) { return &kdf; });
+    }
+    return kdfs;
+}
+
 // The part of the candidates that one round tries.
 struct Scope {
-    std::span<const Kdf> kdfs;
+    std::vector<const Kdf*> kdfs;
     Rarity rarest = Rarity::rare;
     std::optional<std::size_t> family{};
 
@@ -79,27 +87,33 @@ public:
         rounds.reserve((2 * places.size()) + (3 * candidates_.stages.size()));
         // What opened the neighbours, with their passphrases.
         for (const Place& place : places) {
-            rounds.push_back(round_of({{place.kdf, 1}, Rarity::rare, place.family}, true));
+            rounds.push_back(round_of({{place.kdf}, Rarity::rare, place.family}, true));
         }
         // Their passphrases in other settings, as far as that costs less than one pass over the list.
         for (const std::vector<Kdf>& stage : candidates_.stages) {
             if (passphrases_ > (is_a_default(stage.front()) ? short_list : long_list)) {
-                rounds.push_back(round_of({stage}, true));
+                rounds.push_back(round_of({kdfs_in({&stage, 1})}, true));
             }
         }
         // What most people use, with every passphrase.
         for (const std::vector<Kdf>& stage : candidates_.stages) {
             if (candidates_.families.size() > 2 && is_a_default(stage.front())) {
-                rounds.push_back(round_of({stage, Rarity::common}));
+                rounds.push_back(round_of({kdfs_in({&stage, 1}), Rarity::common}));
             }
         }
         for (const Place& place : places) {
             if (candidates_.stages.size() > 1 && !is_a_default(*place.kdf)) {
-                rounds.push_back(round_of({{place.kdf, 1}, Rarity::rare, place.family}));
+                rounds.push_back(round_of({{place.kdf}, Rarity::rare, place.family}));
             }
         }
-        for (const std::vector<Kdf>& stage : candidates_.stages) {
-            rounds.push_back(round_of({stage}));
+        // One passphrase is too little work to keep the threads busy in each stage, so it takes all the quick ones
+        // together, and then all the rest.
+        for (std::span stages = std::span(candidates_.stages); !stages.empty();) {
+            const auto is_slow = [](const std::vector<Kdf>& stage) { return stage.front().count > usual_count; };
+            const auto end = is_slow(stages.front()) ? stages.end() : std::ranges::find_if(stages, is_slow);
+            const auto count = passphrases_ == 1 ? static_cast<std::size_t>(end - stages.begin()) : 1;
+            rounds.push_back(round_of({kdfs_in(stages.first(count))}));
+            stages = stages.subspan(count);
         }
         return rounds;
     }
@@ -136,8 +150,8 @@ private:
         const double in_several = scope.rarest == Rarity::rare && candidates_.families.size() > 2 ? 1e6 : 1e5;
         std::vector<Demand> demands;
         double weight = 0;
-        for (const Kdf& kdf : scope.kdfs) {
-            demands.push_back({&kdf, size_for(kdf, scope)});
+        for (const Kdf* const kdf : scope.kdfs) {
+            demands.push_back({kdf, size_for(*kdf, scope)});
             weight += demands.back().cost(job_.cap) + (scope.family ? 3e4 : in_several);
         }
         const auto fits = [this, scope, demands, only_recent](std::span<const Reading> readings) {
