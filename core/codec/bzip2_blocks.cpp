@@ -17,7 +17,8 @@ namespace {
 constexpr std::uint64_t block_mark = 0x314159265359;
 constexpr std::uint64_t end_mark = 0x177245385090;
 constexpr std::size_t stream_header_size = 4;
-constexpr std::size_t mark_and_crc_size = 10;
+constexpr unsigned mark_size = 6;
+constexpr std::size_t mark_and_crc_size = mark_size + 4;
 constexpr std::size_t longest_block = 3 * mebibyte; // 900,000 symbols of 20 bits, and the tables
 constexpr std::size_t most_false_marks = 16;        // in one block
 constexpr std::size_t most_at_once = 8;
@@ -41,14 +42,15 @@ public:
 
     // Does all the work, unless the block has long runs.
     void start(ByteView header, const Byte* bytes, std::size_t first_bit, std::size_t end_bit) {
-        const std::size_t size = (end_bit - first_bit + 7) / 8;
-        in_.resize(header.size() + size + 8);
+        const std::size_t size = ((end_bit - first_bit + 7) / 8) + mark_size;
+        in_.resize(header.size() + size);
         copy_bytes(header, in_.data());
-        for (std::size_t at = 0; at < size; at += 8) {
+        for (std::size_t done = 0; done < size; done += 8) {
+            const std::size_t at = std::min(done, size - 8);
             store_be(&in_[header.size() + at], bits_at(bytes, first_bit + (8 * at)));
         }
         stream_.next_in = reinterpret_cast<char*>(in_.data());
-        stream_.avail_in = static_cast<unsigned>(header.size() + size);
+        stream_.avail_in = static_cast<unsigned>(in_.size() - mark_size);
         step();
     }
 
@@ -59,7 +61,10 @@ public:
         for (; status_ == BZ_OK; step()) {
             next.write({out_.data(), mebibyte - stream_.avail_out});
             if (stream_.avail_out > 0) {
-                return true;
+                // Only now does it get the next mark, which must follow at once.
+                stream_.avail_in += mark_size;
+                step();
+                return status_ == BZ_OK;
             }
         }
         return false;
@@ -87,6 +92,9 @@ public:
 
     void write(ByteView bytes) override {
         for (; !bytes.empty() && header_.size() < stream_header_size; bytes = bytes.subspan(1)) {
+            if (bytes[0] < bytes_of("BZh1")[header_.size()] || bytes[0] > bytes_of("BZh9")[header_.size()]) {
+                refuse_damaged();
+            }
             header_.push_back(bytes[0]);
         }
         if (ended_) {
