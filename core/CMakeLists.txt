@@ -24,8 +24,8 @@ add_library(lanecrypt_core STATIC ${sources})
 precompile_headers(lanecrypt_core)
 if(LANECRYPT_SANITIZE)
   # Checking every step of these unrolled rounds takes minutes to compile. Like the assembly, they go unchecked.
-  set_source_files_properties(keys/lanes/kernels.cpp PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=all"
-                                                                SKIP_PRECOMPILE_HEADERS ON)
+  set_source_files_properties(keys/lanes/kernels.cpp ciphers/serpent/serpent.cpp
+                              PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=all" SKIP_PRECOMPILE_HEADERS ON)
 endif()
 target_include_directories(lanecrypt_core PUBLIC . include)
 target_compile_definitions(lanecrypt_core PUBLIC LANECRYPT_ASM=$<BOOL:${LANECRYPT_ASM}>

@@ -14,13 +14,20 @@ constexpr std::uint64_t matrix_entry(std::size_t from, std::size_t to) {
     return std::uint64_t{1} << ((8 * (7 - to)) + from);
 }
 
-constexpr unsigned inputs_in(unsigned plane, std::size_t box) {
-    unsigned inputs = 0;
-    for (std::size_t input = 0; input < 6; ++input) {
-        inputs = (inputs << 1) | ((plane >> place_of(box, input)) & 1);
+// An S-box's four bits for every plane's byte. As a constant of its own, it stays within Clang's limit on steps.
+constexpr auto plain_boxes = [] {
+    std::array<std::array<unsigned, 128>, 8> boxes{};
+    for (std::size_t box = 0; box < 8; ++box) {
+        for (unsigned plane = 0; plane < 128; ++plane) {
+            unsigned inputs = 0;
+            for (std::size_t input = 0; input < 6; ++input) {
+                inputs = (inputs << 1) | ((plane >> place_of(box, input)) & 1);
+            }
+            boxes[box][plane] = substitute(box, inputs);
+        }
     }
-    return inputs;
-}
+    return boxes;
+}();
 
 constexpr PlaneWiring plane_wiring = [] {
     PlaneWiring wiring{};
@@ -32,7 +39,7 @@ constexpr PlaneWiring plane_wiring = [] {
             wiring.gather[box] |= bit / 4 == box ? matrix_entry(place, bit % 8) : 0;
             const std::size_t source = source_of(box, input);
             for (unsigned plane = 0; plane < 128; ++plane) {
-                const unsigned outputs = substitute(source / 4, inputs_in(plane, source / 4));
+                const unsigned outputs = plain_boxes[source / 4][plane];
                 wiring.boxes[source / 4][plane] |= static_cast<Byte>(((outputs >> (3 - (source % 4))) & 1) << place);
             }
         }
