@@ -16,6 +16,7 @@ template <Direction Way>
 [[gnu::target("avx2"), gnu::flatten]] void batches_avx2(void* context, const Byte* in, Byte* out, std::size_t batches,
                                                         const Byte* before, const Byte* after) {
     crypt_batches<Eight, 24, Way>(context, in, out, batches, before, after);
+    __builtin_ia32_vzeroall(); // as the assembly kernels do
 }
 #endif
 
