@@ -53,12 +53,11 @@ def generated_files() -> dict[Path, str]:
     boxes, flips = zip(*(two_input_box(box, circuit) for box, circuit in enumerate(read_circuits("two_input"))))
     wide = [three_input_box(box, circuit, flips[box]) for box, circuit in enumerate(read_circuits("three_input"))]
     # These orders and overlaps measured fastest: a round's first S-boxes shouldn't wait for the last round's last.
-    narrow_order = [boxes[box] for box in (3, 2, 6, 4, 5, 1, 0, 7)]
     orders = {
-        MMX: [operation for box in narrow_order for operation in fewest_instructions(MMX, box)],
-        SSE2: staggered(narrow_order, overlap=1.4),
-        AVX2: staggered(narrow_order, overlap=1.6),
-        AVX512: staggered([wide[box] for box in (3, 6, 4, 7, 2, 5, 1, 0)], overlap=2.5),
+        MMX: [operation for box in (3, 2, 6, 4, 5, 1, 0, 7) for operation in fewest_instructions(MMX, boxes[box])],
+        SSE2: staggered([boxes[box] for box in (2, 3, 4, 5, 6, 1, 0, 7)], overlap=1.8),
+        AVX2: staggered([boxes[box] for box in (3, 2, 6, 7, 5, 4, 0, 1)], overlap=1.5),
+        AVX512: staggered([wide[box] for box in (3, 7, 6, 2, 5, 4, 1, 0)], overlap=3.4),
     }
     files = {DES_FOLDER / "rounds" / f"{machine.name}.inc": nasm_round(machine, orders[machine]) for machine in orders}
     complemented = sum(flips[box][i] << (32 - fed_bit(box, i)) for box in range(8) for i in range(4))
