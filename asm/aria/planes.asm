@@ -34,11 +34,21 @@
 %define spare       m14
 %define rounds_left r11d
 
+; sb2_map x, NUMBER, ITS_CONSTANT: GFNI adds the constant for nothing, if it is part of the instruction.
+%macro sb2_map 3
+    %if GFNI
+        vpbroadcastq first, [context + MAPS + %2 * MAP_SIZE + 32]
+        vgf2p8affineqb %1, %1, first, %3
+    %else
+        load_map first, second, %2
+        map     %1, spare, first, second
+    %endif
+%endmacro
+
 ; substitute x, BYTE, BOX: boxes are counted from 0.
 %macro substitute 3
     %if %3 == 3
-        load_map first, second, 1
-        map     %1, spare, first, second
+        sb2_map %1, 1, 0x04
     %endif
     vpbroadcastd first, [subkeys + 4 * %2]
     %if %3 < 2
@@ -47,8 +57,7 @@
         aes_last dec, %1, first, spare
     %endif
     %if %3 == 1
-        load_map first, second, 0
-        map     %1, spare, first, second
+        sb2_map %1, 0, 0x88
     %endif
     %if %2 & 2
         vpshufb %1, %1, [shift_rows_twice]

@@ -6,7 +6,7 @@ namespace lanecrypt {
 namespace {
 
 // Counters are written into a buffer that stays in the first-level cache, beside the kernel's own state.
-constexpr std::size_t counter_bytes = 4 * kibibyte;
+constexpr std::size_t counter_bytes = 8 * kibibyte;
 
 // `count` blocks from `first` on, whose last four bytes don't carry. The compiler vectorises these loops.
 struct Run {

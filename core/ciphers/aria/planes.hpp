@@ -10,6 +10,7 @@ namespace lanecrypt::aria {
 // SB2 is AES's S-box, then this.
 inline constexpr Affine to_sb2 = undo_aes_affine.then({{0xac, 0xfd, 0xc6, 0x83, 0x26, 0xa7, 0xfb, 0x5f}, 0xe2});
 inline constexpr Affine from_sb2 = to_sb2.inverse();
+static_assert(to_sb2.constant == 0x88 && from_sb2.constant == 0x04, "the assembly spells these out");
 
 // Byte i of a block is the (i + 1)th most significant.
 constexpr Byte byte_of(Wide x, std::size_t i) { return static_cast<Byte>(x >> (120 - (8 * i))); }
