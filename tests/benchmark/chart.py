@@ -7,7 +7,7 @@ from markdown import ratio
 
 SERIES = [("parallel modes", PARALLEL, "#0b5cad"), ("CBC encryption of one message", [CHAINED], "#8c8c8c")]
 LOSS = "#c0392b"
-LEVEL, DOUBLING, LONGEST_LOSS, BAR = 170, 95, 60, 16  # in pixels
+LEVEL, DOUBLING, LONGEST_LOSS, BAR = 150, 80, 50, 16  # in pixels
 
 
 def text(x: float, y: float, words: str, style: str = "") -> str:
@@ -36,6 +36,6 @@ def chart(results: Results) -> str:
             y += BAR
         y += 8
     shapes.append(f'<line x1="{LEVEL}" y1="{top - 4}" x2="{LEVEL}" y2="{y}" stroke="black"/>')
-    shapes += [text(LEVEL + DOUBLING * step, y + 16, f"{2**step}×", ' text-anchor="middle"') for step in range(5)]
+    shapes += [text(LEVEL + DOUBLING * step, y + 16, f"{2**step}×", ' text-anchor="middle"') for step in range(6)]
     frame = f'xmlns="http://www.w3.org/2000/svg" width="800" height="{y + 26}" font-family="sans-serif" font-size="13"'
     return "\n".join([f"<svg {frame}>", '<rect width="100%" height="100%" fill="white"/>', *shapes, "</svg>", ""])
