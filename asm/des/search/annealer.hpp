@@ -41,7 +41,12 @@ public:
                 }
             }
             if (walkers.size() > 1) {
-                std::ranges::stable_sort(walkers, {}, &Walker::recent_cost);
+                // By insertion, so that ties fall alike in every library.
+                for (auto next = walkers.begin(); next != walkers.end(); ++next) {
+                    const auto place =
+                        std::ranges::upper_bound(walkers.begin(), next, next->recent_cost, {}, &Walker::recent_cost);
+                    std::rotate(place, next, next + 1);
+                }
                 walkers.back() = walkers[below(walkers.size() / 2)];
             }
         }

@@ -47,7 +47,7 @@ struct Portable {
     using Word = std::uint32_t;
     static constexpr std::size_t words = 4;
     static constexpr std::endian order = std::endian::little;
-    static constexpr std::size_t width = sizeof(Vector) / sizeof(Word);
+    static constexpr std::size_t width = sizeof(Vector) / 4;
 
     template <std::size_t N>
     using Sets = std::array<std::array<Vector, N>, words>;
