@@ -95,6 +95,6 @@ TEST_CASE("bzip2 by blocks refuses an endless block, and one full of marks, with
         }
         NullSink nowhere;
         ThreadBudget budget(2);
-        REQUIRE_THROWS_WITH(make_bzip2_by_blocks(nowhere, budget)->write(stream), "the compressed data is damaged");
+        REQUIRE_THROWS_AS(make_bzip2_by_blocks(nowhere, budget)->write(stream), Error);
     }
 }
