@@ -58,6 +58,12 @@ def by_cms(armor):
     return peer("openssl", "cms", "-encrypt", "-binary", "-aes128", "-pwri_password", PASSPHRASE, *form, given=TEXT)
 
 
+def in_cbc(_armor):
+    """The IV is fixed. Under one in 256, a wrong key gives good padding, and the result passes as a random file."""
+    iv = bytes(range(16))
+    return iv + peer("openssl", "enc", "-aes-256-cbc", "-K", KEY, "-iv", iv.hex(), given=TEXT)
+
+
 def by_pkcs8(armor):
     form = serialization.Encoding.PEM if armor else serialization.Encoding.DER
     return pkcs8(form, serialization.BestAvailableEncryption(PASSPHRASE.encode()))
@@ -84,7 +90,7 @@ FORMATS = {
     "gcm": Format(ours(*GCM, secret=BY_KEY), BY_KEY, GCM),
     "openssl": Format(ours("--format", "openssl", *OPENSSL, secret=BY_PASSPHRASE), BY_PASSPHRASE, OPENSSL, False),
     "jasypt": Format(ours(*JASYPT, "--encoding", "binary", secret=BY_PASSPHRASE), BY_PASSPHRASE, JASYPT, False),
-    "raw": Format(ours(*CBC, secret=BY_KEY), BY_KEY, CBC, False),
+    "raw": Format(in_cbc, BY_KEY, CBC, False),
     "cms": Format(by_cms, BY_PASSPHRASE, checked=False, armor=True),
     "pkcs": Format(
         by_pkcs8,
