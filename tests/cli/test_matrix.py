@@ -209,7 +209,7 @@ def test_the_right_bytes_or_nothing(name, encoding, damage):
 
 
 def check_salvage(case, name, encoding):
-    if case.damage == "wrong secret" and not case.format.checked:
+    if case.damage == "wrong secret" and name in ("openssl", "jasypt", "cms"):
         # Under one salt in 256 the padding is good. Salvage accepts doubts, so the noise then draws only a warning.
         done = run("decrypt", "--salvage", write("in", case.data), "-o", "out", *case.options, status=None, env=ENV)
         assert done.returncode in (1, 4) or (done.returncode == 0 and "warning" in done.messages), done.messages
